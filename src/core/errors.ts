@@ -1,0 +1,84 @@
+/** Why something failed. Later releases may add codes. */
+export type ErrorCode =
+  // The provider's
+  | "no_key"
+  | "bad_key"
+  | "browser_forbidden"
+  | "no_credit"
+  | "rate_limit"
+  | "overloaded"
+  | "unknown_model"
+  | "context_overflow"
+  | "refusal"
+  | "unreachable"
+  | "blocked_by_csp"
+  | "bad_request"
+  | "bad_response"
+  | "too_large"
+  // The browser's
+  | "worker_failed"
+  | "storage_full"
+  | "storage_blocked"
+  | "storage_newer"
+  | "storage_unavailable"
+  // The caller's
+  | "bad_option"
+  | "bad_import"
+  | "invalid_output"
+  | "closed"
+  | "internal";
+
+/** An error as plain data: how it is stored, and how it crosses to and from the worker. */
+export interface ErrorData {
+  code: ErrorCode;
+  message: string;
+  /** The HTTP status, if a provider answered. */
+  status?: number;
+  /** How long the provider asked to be left alone. */
+  retryAfterMs?: number;
+}
+
+/**
+ * What a failed run, or any other failed operation, rejects with.
+ *
+ * @example
+ * try {
+ *   await chat.send("Hello");
+ * } catch (error) {
+ *   if (error instanceof AgentError && error.code === "bad_key") askForKey();
+ * }
+ */
+export class AgentError extends Error implements ErrorData {
+  override name = "AgentError";
+  readonly code: ErrorCode;
+  declare readonly status?: number;
+  declare readonly retryAfterMs?: number;
+
+  constructor(code: ErrorCode, message: string, details?: Pick<ErrorData, "status" | "retryAfterMs">) {
+    super(message);
+    this.code = code;
+    if (details?.status !== undefined) this.status = details.status;
+    if (details?.retryAfterMs !== undefined) this.retryAfterMs = details.retryAfterMs;
+  }
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  if (!(error instanceof AgentError)) return { code: "internal", message: messageOf(error) };
+  const { code, message, status, retryAfterMs } = error;
+  return {
+    code,
+    message,
+    ...(status !== undefined && { status }),
+    ...(retryAfterMs !== undefined && { retryAfterMs }),
+  };
+}
+
+export function fromErrorData(data: ErrorData): AgentError {
+  return new AgentError(data.code, data.message, data);
+}
+
+/** The words of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  return typeof message === "string" && message ? message : String(error);
+}

@@ -1,0 +1,131 @@
+// The provider-neutral side of a model: how one is named, what it is asked, and what it answers.
+
+import type { ImagePart, ReasoningPart, TextPart } from "./chat.ts";
+import type { Json, JsonObject } from "./json.ts";
+import type { Price, Usage } from "./usage.ts";
+
+/** A row of the hosts table. */
+export type Provider =
+  | "anthropic"
+  | "openai"
+  | "gemini"
+  | "openai-compatible"
+  | "openrouter"
+  | "deepseek"
+  | "groq"
+  | "mistral"
+  | "xai"
+  | "qwen"
+  | "moonshot"
+  | "ollama"
+  | "lmstudio"
+  | "llamacpp"
+  | "vllm";
+
+/** What never reaches the journal, an event, an error or an export. */
+export interface Secrets {
+  apiKey?: string;
+  /** Extra request headers. Each must pass the host's CORS preflight. */
+  headers?: Record<string, string>;
+}
+
+/** Where a provider is. */
+export interface Endpoint {
+  provider: Provider;
+  /** With the version segment (`…/v1`, `…/v1beta`). Defaults to the provider's own address. */
+  baseUrl?: string;
+}
+
+interface ModelTraits {
+  id: string;
+  /** In tokens. Without it, the provider's usual size is assumed until a request overflows. */
+  contextWindow?: number;
+  maxOutputTokens?: number;
+  price?: Price;
+  /** Run a call that the model wrote as text. On by default for providers that run on the user's machine. */
+  textCalls?: boolean;
+}
+
+/** A model behind an HTTP API. */
+export interface HostedModel extends Endpoint, Secrets, ModelTraits {
+  /** How hard to think, or a budget in tokens. Nothing is asked for by default. */
+  reasoning?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max" | number;
+  /** Extra fields for the request body. They are saved with the chat, so keep secrets out of them. */
+  body?: JsonObject;
+}
+
+/** A model that makes its own events, on the page. It may throw an `AgentError` to be retried or passed over. */
+export interface CustomModel extends ModelTraits {
+  stream(request: ModelRequest, options: { signal: AbortSignal }): AsyncIterable<ModelEvent>;
+}
+
+export type Model = HostedModel | CustomModel;
+
+/** A hosted model as the journal records it: its `baseUrl` is absolute, and it has no secrets. */
+export type HostedSpec = Omit<HostedModel, keyof Secrets> & { baseUrl: string };
+
+export type ModelSpec = HostedSpec | (ModelTraits & { provider: "custom" });
+
+/** A model that a provider offers. */
+export interface ModelInfo {
+  id: string;
+  name?: string;
+  contextWindow?: number;
+  maxOutputTokens?: number;
+  price?: Price;
+}
+
+/** A tool as a model sees it. */
+export interface ToolDeclaration {
+  name: string;
+  description: string;
+  /** A JSON Schema of an object. */
+  input: JsonObject;
+}
+
+/** A past call. It holds its own result, so a history cannot have a call without one. */
+export interface AnsweredCall {
+  type: "call";
+  /** Our own id, unique in the chat. */
+  id: string;
+  /** The id that the provider gave it, which may be absent, illegal elsewhere, or used before. */
+  providerId?: string;
+  name: string;
+  input: JsonObject;
+  /** `text` is never empty. */
+  result: { text: string; images: ImagePart[]; isError: boolean };
+}
+
+/** Turns need not alternate, but the first is the user's, and none is empty. */
+export type ModelTurn =
+  | { role: "user"; parts: (TextPart | ImagePart)[] }
+  | {
+      role: "assistant";
+      parts: (TextPart | ReasoningPart | AnsweredCall)[];
+      /** What this same model gave with `finish`. Absent once anything that it may be bound to has changed. */
+      opaque?: Json;
+    };
+
+export interface ModelRequest {
+  system?: string;
+  turns: ModelTurn[];
+  tools: ToolDeclaration[];
+}
+
+/**
+ * How a response ended: cleanly (`done`); at the token limit (`length`); wanting to be asked again as it stands
+ * (`pause`); declined or filtered (`refusal`); or in some other way that voids its calls (`invalid`).
+ */
+export type FinishReason = "done" | "length" | "pause" | "refusal" | "invalid";
+
+/** A response is any number of these, and counts only if one of them is `finish`. */
+export type ModelEvent =
+  | { type: "text" | "reasoning"; delta: string }
+  /** `index` is any number that tells this call from the others of the response. */
+  | { type: "call_start"; index: number; name: string; providerId?: string }
+  /** A piece of the call's arguments, as JSON text. */
+  | { type: "call_delta"; index: number; delta: string }
+  /** Totals so far; each replaces the one before. */
+  | { type: "usage"; usage: Partial<Usage> }
+  /** `detail` is the provider's own word or explanation. */
+  | { type: "finish"; reason: FinishReason; detail?: string; opaque?: Json };

@@ -1,0 +1,79 @@
+// What the page, which defines tools, and the worker, which schedules their calls, say to each other.
+
+import type { ImagePart } from "./chat.ts";
+import type { Json, JsonObject } from "./json.ts";
+import type { ToolDeclaration } from "./model.ts";
+
+/** A tool as a run records it. */
+export interface ToolSpec extends ToolDeclaration {
+  /** The router always offers it. */
+  pinned?: boolean;
+}
+
+/** What a tool says about a valid call, before it runs. */
+export interface Plan {
+  readOnly: boolean;
+  needsApproval: boolean;
+  /** What an approval is for, such as an origin. Once given, it holds for later calls of the chat with this scope. */
+  scope?: string;
+  after?: string[];
+  sequential?: boolean;
+  label?: string;
+  timeoutMs?: number;
+}
+
+/** `error` tells the model what to change. */
+export type Prepared = { plan: Plan } | { error: string };
+
+/** The result of a call that another one waited for. */
+export interface EarlierResult {
+  callId: string;
+  name: string;
+  input: Json;
+  output: Json | undefined;
+}
+
+export interface Invocation {
+  callId: string;
+  name: string;
+  input: JsonObject;
+  results: EarlierResult[];
+}
+
+export type ToolOutcome = { output?: Json; images?: ImagePart[] } | { error: string };
+
+/** The work of a built-in tool, which the page describes and the worker does. */
+export type Job = FetchJob | MemoryJob;
+
+export interface FetchJob {
+  kind: "fetch";
+  /** Absolute, and already allowed or approved. */
+  url: string;
+  method: string;
+  body?: string;
+  sameOrigin: boolean;
+}
+
+export type MemoryJob = { kind: "memory"; collection: string } & (
+  | { action: "save"; id: string; value: Json }
+  | { action: "read" | "delete"; id: string }
+  | { action: "search"; query: string }
+  | { action: "list" }
+);
+
+export interface MemoryItem<Value = Json> {
+  id: string;
+  value: Value;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** The collections of one agent's memory. */
+export interface MemoryStore {
+  /** Most recently changed first. */
+  list(collection: string): Promise<MemoryItem[]>;
+  get(collection: string, id: string): Promise<MemoryItem | undefined>;
+  put(collection: string, id: string, value: Json): Promise<void>;
+  /** Whether there was such an item. */
+  delete(collection: string, id: string): Promise<boolean>;
+}

@@ -1,0 +1,52 @@
+/** Tokens, counted alike for every provider. */
+export interface Usage {
+  /** Everything that the model read, cached or not. */
+  inputTokens: number;
+  /** Everything that the model wrote, reasoning included. */
+  outputTokens: number;
+  /** The part of `inputTokens` that was read from the prompt cache. */
+  cacheReadTokens: number;
+  /** The part of `inputTokens` that was written to the prompt cache. */
+  cacheWriteTokens: number;
+  /** The part of `outputTokens` that was reasoning. */
+  reasoningTokens: number;
+  /** The provider's own figure, or else what the model's `price` makes it. Absent if neither is known. */
+  cost?: number;
+}
+
+/** The price of a million tokens. Cached tokens cost the same as `input` unless their price is given. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+export const NO_USAGE: Usage = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  reasoningTokens: 0,
+};
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const sum = { ...a };
+  for (const key of [...Object.keys(NO_USAGE), "cost"] as (keyof Usage)[]) {
+    const more = b[key];
+    if (more !== undefined) sum[key] = (a[key] ?? 0) + more;
+  }
+  return sum;
+}
+
+export function withCost(usage: Usage, price: Price | undefined): Usage {
+  if (!price || usage.cost !== undefined) return usage;
+  const { input, output, cacheRead = input, cacheWrite = input } = price;
+  const uncached = usage.inputTokens - usage.cacheReadTokens - usage.cacheWriteTokens;
+  const total =
+    uncached * input +
+    usage.cacheReadTokens * cacheRead +
+    usage.cacheWriteTokens * cacheWrite +
+    usage.outputTokens * output;
+  return { ...usage, cost: total / 1e6 };
+}

@@ -1,0 +1,61 @@
+import { build, type Plugin } from "vite";
+import { defineConfig } from "vitest/config";
+
+/** Bundles the worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
+async function bundleWorker() {
+  const bundles = await build({
+    configFile: false,
+    logLevel: "warn",
+    publicDir: false,
+    build: { write: false, lib: { entry: "src/worker/main.ts", formats: ["iife"], name: "worker" } },
+  });
+  const [bundle] = [bundles].flat();
+  if (!bundle || !("output" in bundle)) throw new Error("The worker's build gave no output.");
+  return bundle.output[0];
+}
+
+/** Provides `virtual:worker`, the worker's source as a string. With `fileName`, also ships it as a file. */
+function inlineWorker(fileName?: string): Plugin {
+  return {
+    name: "inline-worker",
+    resolveId: (id) => (id === "virtual:worker" ? `\0${id}` : undefined),
+    async load(id) {
+      if (id !== "\0virtual:worker") return undefined;
+      const { code, moduleIds } = await bundleWorker();
+      for (const file of moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
+      if (fileName) this.emitFile({ type: "asset", fileName, source: code });
+      return `export default ${JSON.stringify(code)}`;
+    },
+  };
+}
+
+const alias = [
+  { find: /^tabloop$/, replacement: `${import.meta.dirname}/src/index.ts` },
+  { find: /^tabloop\/(\w+)$/, replacement: `${import.meta.dirname}/src/$1/index.ts` },
+];
+
+export default defineConfig(({ mode }) => {
+  switch (mode) {
+    // The ES modules in dist/. Dependencies stay imports, for the user's bundler to share.
+    case "modules":
+      return {
+        plugins: [inlineWorker("tabloop.worker.js")],
+        resolve: { alias },
+        publicDir: false,
+        build: {
+          minify: false,
+          lib: { entry: { index: "src/index.ts", testing: "src/testing/index.ts" }, formats: ["es"] },
+          rolldownOptions: { external: /^(?!tabloop|virtual:|src\/)[@a-z](?!:)/ },
+        },
+      };
+    // The demo, and the tests.
+    default:
+      return {
+        plugins: [inlineWorker()],
+        resolve: { alias },
+        base: "./",
+        build: { outDir: "site" },
+        test: { include: ["test/**/*.test.ts"], environment: "node", testTimeout: 60_000, hookTimeout: 120_000 },
+      };
+  }
+});
