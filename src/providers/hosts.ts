@@ -1,0 +1,193 @@
+// The table of hosts. The page reads it too, so it imports no protocol.
+
+import { AgentError } from "../core/errors.ts";
+import type { Endpoint, HostedSpec, Provider } from "../core/model.ts";
+
+export interface Host {
+  /** As error messages call it. */
+  name: string;
+  /** Chat Completions, unless it says otherwise. */
+  protocol?: "anthropic" | "responses" | "gemini";
+  baseUrl?: string;
+  /** The usual size, in tokens. */
+  contextWindow?: number;
+  /** Only for a server on the user's machine: how to let a page call it. `ORIGIN` stands for the page's. */
+  setUp?: string;
+  /** A route that needs the key, if the list of models does not. */
+  keyRoute?: string;
+  /** The call ids that it takes, if not the portable ones. */
+  callIds?: RegExp;
+  /** The characters that it refuses in a schema's property names. */
+  illegalInKeys?: RegExp;
+  /** It refuses images. */
+  textOnly?: true;
+  /** Its 500s are faults of set-up, which no retry cures. */
+  lasting500s?: true;
+
+  // Dialects of Chat Completions
+  /** The field that asks for reasoning, if not `reasoning_effort`. */
+  reasoningOption?: "reasoning" | "thinking" | "enable_thinking" | "chat_template_kwargs";
+  /** The field that limits the output, if not `max_tokens`. */
+  outputOption?: "max_completion_tokens";
+  /** It sends usage unasked, and may refuse `stream_options`. */
+  volunteersUsage?: true;
+  /** Every assistant message must have `reasoning_content`. */
+  needsReasoning?: true;
+  /** A step's first call must have a thought signature. */
+  needsSignature?: true;
+  /** A user message may not follow a tool message. */
+  needsReplyToResults?: true;
+  /** The models whose prompts it caches only when asked. */
+  cachesOnRequest?: RegExp;
+}
+
+const HOSTS: Record<Provider, Host> = {
+  anthropic: {
+    name: "Anthropic",
+    protocol: "anthropic",
+    baseUrl: "https://api.anthropic.com/v1",
+    contextWindow: 200_000,
+    illegalInKeys: /[^\w.-]/g,
+  },
+  openai: { name: "OpenAI", protocol: "responses", baseUrl: "https://api.openai.com/v1" },
+  gemini: {
+    name: "Gemini",
+    protocol: "gemini",
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta",
+    contextWindow: 1_000_000,
+    illegalInKeys: /\W/g,
+  },
+  "openai-compatible": { name: "The server" },
+  openrouter: {
+    name: "OpenRouter",
+    baseUrl: "https://openrouter.ai/api/v1",
+    keyRoute: "/key",
+    // It passes schemas on to Claude and Gemini.
+    illegalInKeys: /\W/g,
+    reasoningOption: "reasoning",
+    cachesOnRequest: /claude/,
+  },
+  deepseek: {
+    name: "DeepSeek",
+    baseUrl: "https://api.deepseek.com",
+    textOnly: true,
+    reasoningOption: "thinking",
+    needsReasoning: true,
+  },
+  groq: { name: "Groq", baseUrl: "https://api.groq.com/openai/v1" },
+  mistral: {
+    name: "Mistral",
+    baseUrl: "https://api.mistral.ai/v1",
+    callIds: /^[a-zA-Z0-9]{9}$/,
+    volunteersUsage: true,
+    needsReplyToResults: true,
+  },
+  xai: { name: "xAI", baseUrl: "https://api.x.ai/v1" },
+  qwen: {
+    name: "Qwen",
+    baseUrl: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+    reasoningOption: "enable_thinking",
+  },
+  moonshot: {
+    name: "Moonshot",
+    baseUrl: "https://api.moonshot.ai/v1",
+    callIds: /^[\w.:-]{1,80}$/,
+    reasoningOption: "thinking",
+    needsReasoning: true,
+  },
+  ollama: {
+    name: "Ollama",
+    baseUrl: "http://localhost:11434/v1",
+    contextWindow: 4096,
+    setUp: "allow this page with OLLAMA_ORIGINS=ORIGIN",
+  },
+  lmstudio: {
+    name: "LM Studio",
+    baseUrl: "http://localhost:1234/v1",
+    contextWindow: 4096,
+    setUp: "turn on CORS in its settings, or with --cors",
+  },
+  llamacpp: {
+    name: "llama.cpp",
+    baseUrl: "http://localhost:8080/v1",
+    contextWindow: 32_768,
+    setUp: "allow this page with --cors-origins ORIGIN",
+    lasting500s: true,
+    reasoningOption: "chat_template_kwargs",
+  },
+  vllm: {
+    name: "vLLM",
+    baseUrl: "http://localhost:8000/v1",
+    contextWindow: 32_768,
+    setUp: `allow this page with --allowed-origins '["ORIGIN"]'`,
+    reasoningOption: "chat_template_kwargs",
+  },
+};
+
+/** The Chat Completions routes of providers whose own row speaks another protocol. */
+const COMPATIBLE_ROUTES: Partial<Record<string, Partial<Host>>> = {
+  responses: { outputOption: "max_completion_tokens" },
+  gemini: { needsSignature: true },
+};
+
+/** An endpoint's row. `openai-compatible` at the address of a known service has that service's quirks. */
+export function hostOf({ provider, baseUrl }: Required<Endpoint>): Host {
+  const known = provider === "openai-compatible" && Object.values(HOSTS).find((host) => isServedBy(host, baseUrl));
+  if (!known) return HOSTS[provider];
+  const { protocol = "", ...quirks } = known;
+  return { ...quirks, ...COMPATIBLE_ROUTES[protocol] };
+}
+
+function isServedBy(host: Host, baseUrl: string): boolean {
+  return !host.setUp && !!host.baseUrl && new URL(host.baseUrl).origin === new URL(baseUrl).origin;
+}
+
+/** The endpoint with an absolute base URL, in one spelling however it was typed or pasted. */
+export function resolveEndpoint({ provider, baseUrl }: Endpoint, pageUrl: string): Required<Endpoint> {
+  const refuse = (message: string) => new AgentError("bad_option", message);
+  if (!Object.hasOwn(HOSTS, provider)) {
+    throw refuse(`Unknown provider "${provider}". Use one of: ${Object.keys(HOSTS).join(", ")}.`);
+  }
+  const given = String(baseUrl ?? "").trim() || HOSTS[provider].baseUrl;
+  if (!given) throw refuse(`The provider "${provider}" needs a baseUrl, such as "https://example.com/v1".`);
+
+  const address = withScheme(given);
+  // A page at about:blank is no base for anything, but an absolute address needs none.
+  const base = URL.canParse(address) ? undefined : pageUrl;
+  const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
+  // These messages leave the address out, as it may be a key pasted into the wrong field.
+  if (!url || !/^https?:$/.test(url.protocol)) throw refuse("baseUrl must be an http or https address.");
+  if (url.username || url.password || /[?&](api[-_]?)?(key|token)=/i.test(url.search)) {
+    throw refuse("baseUrl is saved with the chat, so it must not hold credentials. Use apiKey or headers.");
+  }
+  const path = url.pathname.replace(/\/+/g, "/").replace(/(\/(chat\/completions|messages|responses|models))?\/?$/, "");
+  // A bare address of a known server lacks the version segment.
+  const host = HOSTS[provider];
+  const usual = host.baseUrl && (host.setUp || isServedBy(host, url.href)) ? new URL(host.baseUrl).pathname : "/";
+  return { provider, baseUrl: url.origin + (path || usual.replace(/\/$/, "")) + url.search };
+}
+
+/** `localhost:11434` and `api.example.com/v1` are meant as hosts, though URL syntax reads them otherwise. */
+function withScheme(address: string): string {
+  if (/^(localhost|[\d.]{7,15}|\[::1\]|[\w-]+(?=:\d))(:\d+)?(\/|$)/i.test(address)) return `http://${address}`;
+  return /^[\w-]+(\.[\w-]+)+(:\d+)?(\/|$)/.test(address) ? `https://${address}` : address;
+}
+
+/** Whether there is no point in asking without a key. Any other address is tried, and may then ask for one. */
+export function needsKey({ provider, baseUrl }: Required<Endpoint>): boolean {
+  return isServedBy(HOSTS[provider], baseUrl);
+}
+
+/** Whether the server is on this machine, and so worth trying while offline. */
+export function isLocal({ baseUrl }: Required<Endpoint>): boolean {
+  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(baseUrl).hostname);
+}
+
+export function contextWindowOf(model: HostedSpec): number {
+  return model.contextWindow ?? hostOf(model).contextWindow ?? 128_000;
+}
+
+/** Whether a call that the model wrote as text is run. Small models on the user's machine often write them so. */
+export function usesTextCalls(model: HostedSpec): boolean {
+  return model.textCalls ?? (!!hostOf(model).setUp || (model.provider === "openai-compatible" && isLocal(model)));
+}

@@ -1,0 +1,51 @@
+import { isObject, type JsonObject, parseJson } from "../core/json.ts";
+import type { Endpoint, ModelInfo, Secrets } from "../core/model.ts";
+import { badResponse, readText } from "./body.ts";
+import { errorIn, providerError } from "./errors.ts";
+import { hostOf } from "./hosts.ts";
+import { type HttpOptions, send } from "./http.ts";
+import { protocolOf } from "./protocols.ts";
+
+const MAX_PAGES = 50;
+
+/** Most lists do not say what a model is for, but its id does. */
+const NOT_FOR_CHAT =
+  /embed|rerank|moderation|whisper|transcribe|dall-e|realtime|(\b|_)(tts|audio|image|imagen|sora|ocr|davinci|babbage)(\b|_)/i;
+
+/** The chat models that an endpoint offers, in its own order. */
+export async function listModels(
+  endpoint: Required<Endpoint>,
+  secrets: Secrets,
+  options: HttpOptions,
+): Promise<ModelInfo[]> {
+  const protocol = protocolOf(hostOf(endpoint));
+  const found = new Map<string, ModelInfo>();
+  let query: Record<string, string> | undefined = {};
+  for (let pages = 0; query && pages < MAX_PAGES; pages++) {
+    const page = await get(endpoint, secrets, { route: "/models", query }, options);
+    try {
+      const { models, next } = protocol.readModels(page);
+      for (const model of models) if (typeof model.id === "string") found.set(model.id, model);
+      query = next;
+    } catch {
+      throw badResponse();
+    }
+  }
+  return [...found.values()].filter(({ id }) => !NOT_FOR_CHAT.test(id));
+}
+
+/** Resolves if the endpoint takes the key. It costs no tokens. */
+export async function checkKey(endpoint: Required<Endpoint>, secrets: Secrets, options: HttpOptions): Promise<void> {
+  await get(endpoint, secrets, { route: hostOf(endpoint).keyRoute ?? "/models" }, options);
+}
+
+async function get(...request: Parameters<typeof send>): Promise<JsonObject> {
+  const [endpoint, secrets, , { signal }] = request;
+  const response = await send(...request);
+  const parsed = parseJson(await readText(response, signal));
+  // Some compatible hosts give a bare list.
+  const body = Array.isArray(parsed) ? { data: parsed } : parsed;
+  if (!isObject(body)) throw badResponse();
+  if (errorIn(body)) throw providerError(body, response, endpoint, secrets);
+  return body;
+}

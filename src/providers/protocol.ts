@@ -1,0 +1,74 @@
+// What a wire protocol provides, and the little that all of them share.
+
+import type { ImagePart, TextPart } from "../core/chat.ts";
+import type { AnsweredCall, HostedSpec, ModelEvent, ModelInfo, ModelRequest } from "../core/model.ts";
+import type { Host } from "./hosts.ts";
+
+export type Emit = (event: ModelEvent) => void;
+export type Finish = Omit<Extract<ModelEvent, { type: "finish" }>, "type">;
+
+/** `Payload` and `Page` are what the provider documents. Nothing checks them, so their fields are optional. */
+export interface Protocol<Payload = unknown, Page = unknown> {
+  headers(apiKey: string | undefined): Record<string, string | undefined>;
+  /** What follows the base URL. */
+  route(model: HostedSpec): string;
+  /** The body, for a request whose names, ids and schemas are already legal. `undefined` fields are left out. */
+  encode(request: ModelRequest, model: HostedSpec, host: Host): object;
+  decode(emit: Emit): Decoder<Payload>;
+  /** A page of the list of models. `next` is the query that asks for the page after it. */
+  readModels(page: Page): { models: ModelInfo[]; next?: Record<string, string> };
+}
+
+export interface Decoder<Payload> {
+  /** Takes one event of a stream, or a whole answer that was not streamed. Returns true if nothing can follow. */
+  read(payload: Payload): boolean;
+  /** How the response ended, unless it was cut off. `complete` says that the transport saw a proper end. */
+  finish(complete: boolean): Finish | undefined;
+}
+
+/** Emits a piece of text or reasoning, if there is one. Returns its length. */
+export function say(emit: Emit, type: "text" | "reasoning", delta: unknown): number {
+  if (typeof delta !== "string" || !delta) return 0;
+  emit({ type, delta });
+  return delta.length;
+}
+
+/** What a provider's stop reason means. One that is not in the table voids the response's calls. */
+export function finishFor(stop: string, table: Partial<Record<Finish["reason"], RegExp>>): Finish {
+  const reasons = Object.keys(table) as Finish["reason"][];
+  return { reason: reasons.find((reason) => table[reason]?.test(stop)) ?? "invalid", detail: stop };
+}
+
+/** The `reasoning` option for a host that takes no budget in tokens. */
+export function effortOf(reasoning: NonNullable<HostedSpec["reasoning"]>): string {
+  if (typeof reasoning === "string") return reasoning;
+  if (reasoning <= 0) return "none";
+  return reasoning <= 2048 ? "low" : reasoning <= 8192 ? "medium" : "high";
+}
+
+/** JSON text with no half of a surrogate pair, which a cut string may end in and providers refuse. */
+export function toWireJson(value: unknown): string {
+  return JSON.stringify(value, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
+}
+
+/** A list, or `undefined` in place of an empty one, which hosts refuse. */
+export function unlessEmpty<T>(list: T[]): T[] | undefined {
+  return list.length ? list : undefined;
+}
+
+/** What Gemini takes in place of a thought signature, on a call that it did not make. */
+export const SKIP_SIGNATURE = "skip_thought_signature_validator";
+
+export function dataUrl({ mediaType, data }: ImagePart): string {
+  return `data:${mediaType};base64,${data}`;
+}
+
+/** A result for a protocol that has no flag for errors. */
+export function resultText({ result: { text, isError } }: AnsweredCall): string {
+  return isError && !/^error\b/i.test(text) ? `Error: ${text}` : text;
+}
+
+/** A result's images as a user's parts, for a model that takes none in a result. */
+export function labelledImages({ name, result: { images } }: AnsweredCall): (TextPart | ImagePart)[] {
+  return images.length ? [{ type: "text", text: `From the result of ${name}:` }, ...images] : [];
+}

@@ -1,0 +1,75 @@
+import { AgentError } from "../core/errors.ts";
+import { isObject, type JsonObject } from "../core/json.ts";
+import type { HostedSpec, ModelEvent, ModelRequest, Secrets } from "../core/model.ts";
+import { badResponse, readPayloads } from "./body.ts";
+import { errorIn, ProviderError, providerError } from "./errors.ts";
+import { hostOf, isLocal } from "./hosts.ts";
+import { type HttpOptions, send } from "./http.ts";
+import { checkKey } from "./models.ts";
+import { type Finish, toWireJson } from "./protocol.ts";
+import { protocolOf } from "./protocols.ts";
+import { translate } from "./translate.ts";
+
+export interface StreamOptions extends HttpOptions {
+  emit(event: ModelEvent): void;
+  /** Called whenever bytes arrive, keep-alives included. */
+  alive(): void;
+}
+
+/** Asks a hosted model once. If it resolves without a `finish` event, the response was cut off. */
+export async function streamModel(
+  model: HostedSpec,
+  secrets: Secrets,
+  neutral: ModelRequest,
+  options: StreamOptions,
+): Promise<void> {
+  const host = hostOf(model);
+  const protocol = protocolOf(host);
+  const { request, emit } = translate(neutral, host, options.emit);
+  const body = toWireJson(withFields(protocol.encode(request, model, host), model.body));
+  const decoder = protocol.decode(emit);
+
+  let finish: Finish | undefined;
+  try {
+    const response = await send(model, secrets, { route: protocol.route(model), body }, options).catch((error) =>
+      explain(error, model, secrets, options),
+    );
+    const complete = await readPayloads(response, options, (payload) => {
+      // The payload of an error may also hold the usage.
+      const last = decoder.read(payload);
+      const error = errorIn(payload);
+      if (error) throw providerError(error, response, model, secrets);
+      return last;
+    });
+    finish = decoder.finish(complete);
+  } catch (error) {
+    options.signal.throwIfAborted();
+    // Decoders trust the documented shapes, and trip over anything else.
+    if (error instanceof TypeError) throw badResponse();
+    finish = error instanceof ProviderError ? error.finish : undefined;
+    if (!finish) throw error;
+  }
+  if (finish) emit({ type: "finish", ...finish });
+}
+
+/** Some gateways leave CORS headers off their errors, so a bad key looks like an outage. The list of models tells. */
+async function explain(error: unknown, model: HostedSpec, secrets: Secrets, options: HttpOptions): Promise<never> {
+  if (error instanceof AgentError && error.code === "unreachable" && !isLocal(model)) {
+    await checkKey(model, secrets, options).catch((cause: AgentError) => {
+      if (cause.code === "bad_key" || cause.code === "no_key") throw cause;
+    });
+  }
+  throw error;
+}
+
+/** Adds the user's own fields: objects merge, `tools` are added to ours, and `null` takes a field out. */
+function withFields(ours: object, theirs: JsonObject = {}): object {
+  const merged = new Map<string, unknown>(Object.entries(ours));
+  for (const [key, value] of Object.entries(theirs)) {
+    const present = merged.get(key);
+    if (value === null) merged.delete(key);
+    else if (isObject(present) && isObject(value)) merged.set(key, withFields(present, value));
+    else merged.set(key, key === "tools" && Array.isArray(present) ? present.concat(value) : value);
+  }
+  return Object.fromEntries(merged);
+}
