@@ -42,10 +42,25 @@ export default defineConfig(({ mode }) => {
         plugins: [inlineWorker("tabloop.worker.js")],
         resolve: { alias },
         publicDir: false,
+        base: "./",
         build: {
           minify: false,
-          lib: { entry: { index: "src/index.ts", testing: "src/testing/index.ts" }, formats: ["es"] },
-          rolldownOptions: { external: /^(?!tabloop|virtual:|src\/)[@a-z](?!:)/ },
+          lib: {
+            entry: { index: "src/index.ts", local: "src/local/index.ts", testing: "src/testing/index.ts" },
+            formats: ["es"],
+          },
+          rolldownOptions: { external: /^(?!tabloop|virtual:|src\/|.*\.wasm)[@a-z](?!:)/ },
+        },
+      };
+    // The local model with wllama in it, for pages that have no bundler. The script tag imports it on demand.
+    case "local-model":
+      return {
+        publicDir: false,
+        base: "./",
+        build: {
+          emptyOutDir: false,
+          lib: { entry: "src/local/index.ts", formats: ["es"], fileName: () => "tabloop.local.js" },
+          rolldownOptions: { output: { minify: true } },
         },
       };
     // The demo, and the tests.

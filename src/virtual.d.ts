@@ -8,3 +8,9 @@ declare module "*.css?inline" {
   const css: string;
   export default css;
 }
+
+/** The address of a file that the build copies beside the bundle. */
+declare module "*?url&no-inline" {
+  const url: string;
+  export default url;
+}
