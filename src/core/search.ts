@@ -1,0 +1,75 @@
+// Ranked text search (BM25), small enough to rebuild its index whenever the documents change.
+
+/** How soon repeating a term stops adding to a score. */
+const K1 = 1.2;
+/** How much a long document is marked down. */
+const B = 0.75;
+
+/** Scripts that put no spaces between words. Korean does, but joins particles to them. */
+const UNSPACED = /([\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]+)/u;
+
+/** The terms of `text`: the stems of its words, and in unspaced scripts each character and each pair of them. */
+export function tokenize(text: string): string[] {
+  const words = text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize()
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu);
+  return (words ?? []).flatMap((word) =>
+    word.split(UNSPACED).flatMap((run, i) => {
+      if (i % 2 === 0) return run ? stem(run) : [];
+      return [...run].flatMap((char, at, chars) => (at ? [char, chars[at - 1] + char] : char));
+    }),
+  );
+}
+
+/** Takes the commonest English endings off, so that "cities" finds "city" and "booking" finds "books". */
+function stem(word: string): string {
+  return word
+    .replace(/(?<=..)ie[sd]$/, "y")
+    .replace(/(?<=..[^su])s$/, "")
+    .replace(/(?<=...)(ing|ed|ion|e)$/, "")
+    .replace(/(?<=..)([a-z])\1$/, "$1");
+}
+
+/** Indexes documents, given as their terms. The result scores each of them for a query: 0 if they share no term. */
+export function createIndex(documents: string[][]): (query: string[]) => number[] {
+  const postings = new Map<string, Map<number, number>>();
+  let totalLength = 0;
+  for (const [id, terms] of documents.entries()) {
+    totalLength += terms.length;
+    for (const term of terms) {
+      const counts = postings.get(term) ?? new Map<number, number>();
+      postings.set(term, counts.set(id, (counts.get(id) ?? 0) + 1));
+    }
+  }
+  const damping = documents.map((terms) => K1 * (1 - B + (B * terms.length * documents.length) / totalLength));
+
+  return (query) => {
+    const scores = damping.map(() => 0);
+    for (const term of new Set(query)) {
+      const counts = postings.get(term);
+      if (!counts) continue;
+      const rarity = Math.log(1 + (scores.length - counts.size + 0.5) / (counts.size + 0.5));
+      for (const [id, count] of counts)
+        scores[id] = (scores[id] ?? 0) + (rarity * count) / (count + (damping[id] ?? 0));
+    }
+    return scores;
+  };
+}
+
+/** The items whose text shares a term with `query`, best first. */
+export function search<Item>(query: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
+  const scores = createIndex(items.map((item) => tokenize(textOf(item))))(tokenize(query));
+  return byScore(items, scores).slice(0, scores.filter(Boolean).length);
+}
+
+/** All of `items`, highest score first. Equals keep their order. */
+export function byScore<Item>(items: readonly Item[], scores: number[]): Item[] {
+  return items
+    .map((item, i) => ({ item, score: scores[i] ?? 0 }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item);
+}

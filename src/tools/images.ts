@@ -1,0 +1,39 @@
+import type { ImagePart } from "../core/chat.ts";
+import { AgentError } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
+import { MAX_SIZE } from "../core/limits.ts";
+
+/** Small enough to spread into a call's arguments. */
+const CHUNK = 0x8000;
+
+export async function toImagePart(blob: Blob): Promise<ImagePart> {
+  checkImage(blob.type, blob.size);
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  let binary = "";
+  for (let i = 0; i < bytes.length; i += CHUNK) binary += String.fromCharCode(...bytes.subarray(i, i + CHUNK));
+  return { type: "image", mediaType: blob.type, data: btoa(binary) };
+}
+
+/** `value` as an image, if it is meant as one. A broken one throws here, or it would spoil every later request. */
+export async function asImage(value: unknown): Promise<ImagePart | undefined> {
+  if (value instanceof Blob) return toImagePart(value);
+  if (!isObject(value)) return undefined;
+  const { type, mediaType, data } = value;
+  if (type !== "image" || typeof mediaType !== "string" || typeof data !== "string") return undefined;
+  checkImage(mediaType, data.length * 0.75);
+  if (/[^A-Za-z\d+/=]/.test(data)) throw new AgentError("bad_option", "An image's `data` must be bare base64.");
+  return { type, mediaType, data };
+}
+
+export function isImageLike(value: unknown): boolean {
+  return value instanceof Blob || (isObject(value) && value.type === "image");
+}
+
+function checkImage(mediaType: string, size: number): void {
+  if (!/^image\/(png|jpeg|gif|webp)$/.test(mediaType)) {
+    throw new AgentError("bad_option", `An image must be PNG, JPEG, GIF or WebP, but its type is "${mediaType}".`);
+  }
+  if (!size || size > MAX_SIZE) {
+    throw new AgentError("bad_option", size ? "The image is over 16 MB. Scale it down." : "The image is empty.");
+  }
+}
