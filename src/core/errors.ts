@@ -73,6 +73,12 @@ export function toErrorData(error: unknown): ErrorData {
   };
 }
 
+/** An `AgentError` as data, or one from another copy of this module. */
+export function isErrorData(error: unknown): error is ErrorData {
+  const { code, message, name = "AgentError" } = Object(error);
+  return typeof code === "string" && typeof message === "string" && name === "AgentError";
+}
+
 export function fromErrorData(data: ErrorData): AgentError {
   return new AgentError(data.code, data.message, data);
 }
@@ -81,4 +87,19 @@ export function fromErrorData(data: ErrorData): AgentError {
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
   return typeof message === "string" && message ? message : String(error);
+}
+
+/** The same methods, but failing with `ErrorData`, which keeps its code when it is posted to the other side. */
+export function throwingData<Methods extends Record<keyof Methods, (...args: never[]) => unknown>>(methods: Methods) {
+  const entries = Object.entries<(...args: never[]) => unknown>(methods).map(([name, method]) => [
+    name,
+    async (...args: never[]) => {
+      try {
+        return await method(...args);
+      } catch (error) {
+        throw toErrorData(error);
+      }
+    },
+  ]);
+  return Object.fromEntries(entries) as Record<keyof Methods, unknown>;
 }

@@ -22,3 +22,9 @@ export function toText(value: Json): string {
 export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
+
+/** The same text for the same value, in whatever order its keys came. */
+export function canonicalJson(value: unknown): string {
+  const sorted = (object: object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return JSON.stringify(value, (_, inner) => (isObject(inner) ? sorted(inner) : inner));
+}

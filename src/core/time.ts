@@ -24,3 +24,32 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
   return signal ? abortable(elapsed, signal).finally(cancel) : elapsed;
 }
+
+export interface Throttled {
+  (): void;
+  cancel(): void;
+}
+
+/** Runs `work` at most once in `ms`, and always once more after the last call. With `eager`, the first call is at once. */
+export function throttle(ms: number, work: () => void, { eager = false } = {}): Throttled {
+  let cancel: (() => void) | undefined;
+  let wanted = false;
+  const tick = () => {
+    cancel = wanted ? after(ms, tick) : undefined;
+    if (!wanted) return;
+    wanted = false;
+    work();
+  };
+  const throttled = () => {
+    wanted = true;
+    if (cancel) return;
+    if (eager) tick();
+    else cancel = after(ms, tick);
+  };
+  throttled.cancel = () => {
+    cancel?.();
+    cancel = undefined;
+    wanted = false;
+  };
+  return throttled;
+}
