@@ -1,0 +1,87 @@
+import type { ImportResult } from "../core/bridge.ts";
+import { fold } from "../core/fold.ts";
+import { fingerprint, newId } from "../core/id.ts";
+import type { Entry } from "../core/journal.ts";
+import { canonicalJson } from "../core/json.ts";
+import { callsOf, emptyState, isOpen } from "../core/state.ts";
+import { type Archive, type ArchivedChat, FORMAT, parseArchive, refusal, VERSION } from "./archive-format.ts";
+import { CHAT_STORES, removeChat } from "./chats.ts";
+import type { Database, Transaction } from "./database.ts";
+import { under } from "./schema.ts";
+
+/** Chats and memory, as JSON. Keys are in a store that this does not open. */
+export function exportAll(database: Database): Promise<string> {
+  return database.read([...CHAT_STORES, "memory"], async (tx) => {
+    const rows = await tx.objectStore("chats").getAll();
+    const chats = await Promise.all(
+      rows.map(async ({ journalId, length, ...chat }) => ({
+        ...chat,
+        commits: await tx.objectStore("commits").getAll(under(chat.id)),
+        results: await tx.objectStore("results").getAll(under(chat.id)),
+      })),
+    );
+    const archive: Archive = {
+      format: FORMAT,
+      version: VERSION,
+      chats,
+      memory: await tx.objectStore("memory").getAll(),
+    };
+    return JSON.stringify(archive);
+  });
+}
+
+/** Merges an export into what is here, in one transaction. Nothing here is lost, and nothing arrives twice. */
+export function importAll(database: Database, json: string): Promise<ImportResult & { collections: string[] }> {
+  const archive = parseArchive(json);
+  const chats = archive.chats.map(disarm);
+
+  return database.write([...CHAT_STORES, "memory"], async (tx) => {
+    let added = 0;
+    for (const chat of chats) if (await merge(tx, chat)) added++;
+
+    const collections: string[] = [];
+    for (const { collection, id, value, createdAt, updatedAt } of archive.memory) {
+      const here = await tx.objectStore("memory").get([collection, id]);
+      if (here && here.updatedAt >= updatedAt) continue;
+      await tx.objectStore("memory").put({ collection, id, value, createdAt, updatedAt });
+      collections.push(collection);
+    }
+    return { chats: added, memory: collections.length, collections: [...new Set(collections)] };
+  });
+}
+
+/** A file must not be able to make anything run: its unfinished run is paused, and its approvals are void. */
+function disarm(chat: ArchivedChat): ArchivedChat {
+  const state = emptyState();
+  for (const entry of chat.commits.flat()) fold(state, entry);
+  const finished = state.run ? state.turns.slice(0, -1) : state.turns;
+  if (finished.flatMap(callsOf).some(isOpen)) throw refusal(`In the chat "${chat.id}", a call has lost its result.`);
+
+  const harmless = !state.run && state.approvedScopes.size === 0;
+  return harmless ? chat : { ...chat, commits: [...chat.commits, [{ type: "import", at: chat.updatedAt }]] };
+}
+
+/** Whether anything was written. A chat that has gone another way here is kept, and the file's comes in beside it. */
+async function merge(tx: Transaction, chat: ArchivedChat): Promise<boolean> {
+  const { id, title, createdAt, updatedAt, commits, results } = chat;
+  const here = story(await tx.objectStore("commits").getAll(under(id)));
+  const there = story(commits);
+  if (here.startsWith(there)) return false;
+  if (!there.startsWith(here)) return merge(tx, { ...chat, id: `${id}~${fingerprint(there)}` });
+
+  const kept = await tx.objectStore("chats").get(id);
+  const row = { id, title: kept?.title ?? title, createdAt, updatedAt, journalId: newId(), length: commits.length };
+  await Promise.all([
+    removeChat(tx, id),
+    tx.objectStore("chats").put(row),
+    ...commits.map((commit, position) => tx.objectStore("commits").put(commit, [id, position])),
+    ...results.map((result) => tx.objectStore("results").put(result, [id, result.callId])),
+  ]);
+  return true;
+}
+
+/** A journal as text that begins with the text of any journal that it continues. Tools may have reordered a file's keys. */
+function story(commits: Entry[][]): string {
+  const entries = commits.flat().filter((entry) => entry.type !== "import");
+  return entries.map((entry) => canonicalJson(entry)).join("\n");
+}

@@ -1,0 +1,138 @@
+import { type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
+import { AgentError, messageOf } from "../core/errors.ts";
+import { after } from "../core/time.ts";
+import { MIGRATIONS, type Migration, type Schema, type StoreName } from "./schema.ts";
+
+export type Transaction<Mode extends IDBTransactionMode = "readwrite"> = IDBPTransaction<Schema, StoreName[], Mode>;
+
+/** How long another tab gets to close its older connection. */
+const BLOCKED_MS = 3000;
+/** How long IndexedDB gets to answer at all. A frozen tab can hold up a transaction for ever. */
+const SILENT_MS = 60_000;
+
+/** One agent's database: it opens on first use, opens again when it was closed from outside, and names its faults. */
+export class Database {
+  readonly #name: string;
+  readonly #migrations: readonly Migration[];
+  #connection: Promise<IDBPDatabase<Schema>> | undefined;
+
+  constructor(name: string, migrations = MIGRATIONS) {
+    this.#name = name;
+    this.#migrations = migrations;
+  }
+
+  read<T>(stores: StoreName[], work: (transaction: Transaction<"readonly">) => Promise<T>): Promise<T> {
+    return this.#transact((db) => db.transaction(stores, "readonly"), work);
+  }
+
+  /** All of `work` is saved, or none of it. It may run twice. `strict` waits until the disk has it. */
+  write<T>(stores: StoreName[], work: (transaction: Transaction) => Promise<T>, { strict = false } = {}): Promise<T> {
+    const durability = strict ? "strict" : "relaxed";
+    return this.#transact((db) => db.transaction(stores, "readwrite", { durability }), work);
+  }
+
+  async #transact<Mode extends IDBTransactionMode, T>(
+    begin: (db: IDBPDatabase<Schema>) => Transaction<Mode>,
+    work: (transaction: Transaction<Mode>) => Promise<T>,
+  ): Promise<T> {
+    for (let mayReopen = true; ; mayReopen = false) {
+      this.#connection ??= this.#open();
+      const connection = this.#connection;
+      try {
+        return await complete(begin(await connection), work);
+      } catch (error) {
+        if (error instanceof AgentError && !error.code.startsWith("storage_")) throw error;
+        this.#drop(connection);
+        if (error instanceof AgentError || !mayReopen) throw classify(error);
+      }
+    }
+  }
+
+  #drop(connection = this.#connection): void {
+    if (this.#connection === connection) this.#connection = undefined;
+    connection?.then(
+      (db) => db.close(),
+      () => {},
+    );
+  }
+
+  #open(): Promise<IDBPDatabase<Schema>> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (ms: number, error: AgentError) => {
+        const cancel = after(ms, () => {
+          reject(error);
+          opening.then((db) => db.close(), reject);
+        });
+        opening.then(cancel, cancel);
+      };
+      const opening = openDB<Schema>(this.#name, this.#migrations.length, {
+        upgrade: (db, version, _, transaction) => {
+          const migrate = async () => {
+            for (const migration of this.#migrations.slice(version)) await migration(db, transaction);
+          };
+          complete(transaction, migrate).catch(reject);
+        },
+        blocked: () => giveUp(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED)),
+        blocking: () => this.#drop(),
+      });
+      giveUp(SILENT_MS, silence());
+      opening.then(resolve, reject);
+    });
+  }
+}
+
+/** Does the work and waits for the commit. If the work throws, nothing of it is kept. */
+async function complete<Tx extends Pick<Transaction, "done" | "abort" | "error">, T>(
+  transaction: Tx,
+  work: (transaction: Tx) => Promise<T>,
+): Promise<T> {
+  let cancel = () => {};
+  const silent = new Promise<never>((_, reject) => {
+    cancel = after(SILENT_MS, () => reject(silence()));
+  });
+  try {
+    const [value] = await Promise.race([Promise.all([work(transaction), transaction.done]), silent]);
+    return value;
+  } catch (error) {
+    const cause = transaction.error ?? error;
+    try {
+      transaction.abort();
+    } catch {
+      // It has ended already.
+    }
+    throw cause;
+  } finally {
+    cancel();
+  }
+}
+
+const BLOCKED =
+  "Another tab holds an older version of the saved chats open. Close this site's other tabs, and try again.";
+
+function silence(): AgentError {
+  return new AgentError(
+    "storage_unavailable",
+    "IndexedDB did not answer. Close this site's other tabs, and try again.",
+  );
+}
+
+function classify(error: unknown): AgentError {
+  if (error instanceof AgentError) return error;
+  switch (error instanceof Error && error.name) {
+    case "QuotaExceededError":
+      return new AgentError(
+        "storage_full",
+        "This could not be saved: the site's storage is full. Delete old chats, or free disk space, and try again.",
+      );
+    case "VersionError":
+      return new AgentError(
+        "storage_newer",
+        "The saved chats are from a newer version of Tabloop, and were left as they are. Reload the page to get that version.",
+      );
+    default:
+      return new AgentError(
+        "storage_unavailable",
+        `IndexedDB cannot be used (${messageOf(error)}). Allow this site to store data, and try again.`,
+      );
+  }
+}
