@@ -1,0 +1,146 @@
+// Who drives a run: one tab at a time, and only one that is fit to.
+
+import type { Departures } from "../core/bridge.ts";
+import type { Part, PauseReason } from "../core/chat.ts";
+import { AgentError, toErrorData } from "../core/errors.ts";
+import type { Draft } from "../core/journal.ts";
+import type { Limits } from "../core/limits.ts";
+import { next } from "../core/next.ts";
+import { isOpen, lastCalls, type Run, type State } from "../core/state.ts";
+import { abortable, sleep } from "../core/time.ts";
+import type { Candidate, Drive } from "./drive.ts";
+import type { Environment } from "./environment.ts";
+import type { Journal } from "./journal.ts";
+import { loop } from "./loop.ts";
+
+/** A run that stood still for longer is not taken up unasked: its user has moved on. */
+const STALE_MS = 10 * 60_000;
+const MOST_CRASHES = 3;
+/** How long a tab that is less fit stands back, so that a better one, or a page that is still loading, can step in. */
+const COURTESY_MS = 1000;
+
+/** A chat as one tab has it open. */
+export interface Seat {
+  env: Environment;
+  journal: Journal;
+  /** Runs that were asked for in this tab. */
+  own: ReadonlySet<string>;
+  draft(): Draft | undefined;
+  /** What to keep in view of the draft, if the run ends here. */
+  remains(): { draft?: Part[] };
+  show(change: Partial<Draft>): void;
+}
+
+export function needsDriver(state: State, run: Run, limits: Limits, online: boolean): boolean {
+  return run.waiting === "network" ? online : next(state, run, limits).type !== "wait";
+}
+
+/** Waits for the lock, then drives the run as far as it goes. Resolves to the reason if it should not go on by itself. */
+export async function contend(seat: Seat, run: Run, signal: AbortSignal): Promise<PauseReason | undefined> {
+  const verdict = await seat.env.lock(signal, () => consider(seat, run, signal, true));
+  if (verdict !== "stand back") return verdict;
+  await sleep(COURTESY_MS, signal);
+  return seat.env.lock(signal, () => consider(seat, run, signal, false)) as Promise<PauseReason | undefined>;
+}
+
+async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: boolean) {
+  const { env, journal } = seat;
+  await journal.sync();
+  const { state } = journal;
+  const { epoch } = state;
+  if (state.run !== run || !needsDriver(state, run, env.settings.limits, !env.network().aborted)) return undefined;
+
+  const specs = run.setup.models;
+  const tools = lastCalls(state)
+    .filter(isOpen)
+    .map((call) => call.name)
+    .filter((name) => run.setup.tools.some((tool) => tool.name === name));
+  const asked = Promise.all([env.page.fitness(specs, tools), env.page.departures()]);
+  const [{ secrets, hasTools, hidden }, departures] = await abortable(asked, signal);
+  const models = specs.flatMap((spec, index) => (secrets[index] ? [{ spec, secrets: secrets[index], index }] : []));
+
+  let pause = pauseOf(run, seat.draft(), departures);
+  // A hidden tab stands back for the page that the last driver was navigating to.
+  const lessFit = models.length === 0 || !hasTools || (hidden && run.driver !== undefined);
+  if (!pause && courteous && lessFit) return "stand back";
+  if (!pause && models.length === 0 && !seat.own.has(run.id)) pause = "no_key";
+
+  const unchanged = () => journal.state.run === run && state.epoch === epoch;
+  if (!pause) {
+    const taken = await journal.append(() => (unchanged() ? [{ type: "takeover", driver: env.settings.pageId }] : []));
+    if (taken) await drive(seat, run, epoch + 1, models, signal);
+    return undefined;
+  }
+  // Whoever sends a new message to a paused chat has given up on the old run.
+  if (!state.queue.some((queued) => seat.own.has(queued.run.id))) return unchanged() ? pause : undefined;
+  await journal.append(() => (unchanged() ? [{ type: "stop", runId: run.id, ...seat.remains() }] : []));
+  return undefined;
+}
+
+export function pauseOf(run: Run, draft: Draft | undefined, departures: Departures): PauseReason | undefined {
+  if (run.waiting === "resume") return "imported";
+  const lost = run.driver ? [...run.lostDrivers, run.driver] : run.lostDrivers;
+  if (lost.filter((page) => !departures[page]).length >= MOST_CRASHES) return "crashed";
+  const interruptedAt = Math.max(run.activeAt, draft?.at ?? 0, departures[run.driver ?? ""] ?? 0);
+  return run.waiting !== "network" && Date.now() - interruptedAt > STALE_MS ? "stale" : undefined;
+}
+
+async function drive(seat: Seat, run: Run, epoch: number, models: Candidate[], outer: AbortSignal): Promise<void> {
+  const { env, journal } = seat;
+  const { state } = journal;
+  const over = new AbortController();
+  const signal = AbortSignal.any([outer, over.signal]);
+  const check = () => {
+    if (journal.state !== state || state.run !== run || state.epoch !== epoch) over.abort();
+  };
+  const unwatch = journal.watch(check);
+
+  const spell: Drive = {
+    ...env,
+    state,
+    run,
+    models,
+    signal,
+    limits: env.settings.limits,
+    headStarts: new Map(),
+    draft: seat.draft,
+    show: (change) => signal.aborted || seat.show(change),
+    async commit(outcomes, options) {
+      // The transaction has just caught up with the journal, so a driver that was replaced finds out here at the latest.
+      const decide = () => (signal.aborted ? [] : typeof outcomes === "function" ? outcomes() : outcomes);
+      await journal.append(decide, options);
+      signal.throwIfAborted();
+    },
+    changed() {
+      let stop = () => {};
+      const commit = new Promise<void>((resolve) => {
+        stop = journal.watch(resolve);
+      });
+      return abortable(commit, signal).finally(stop);
+    },
+  };
+
+  try {
+    check();
+    if (models.length === 0) throw noKey(run);
+    await loop(spell);
+  } catch (error) {
+    if (signal.aborted) return;
+    // With no storage, not even the failure can be saved. The run stays as it is, for `resume()`.
+    if (error instanceof AgentError && error.code.startsWith("storage_")) throw error;
+    const failed = { type: "end", status: "failed", error: toErrorData(error), ...seat.remains() } as const;
+    await journal.append(() => (signal.aborted ? [] : [failed]));
+  } finally {
+    over.abort();
+    unwatch();
+  }
+}
+
+function noKey({ setup }: Run): AgentError {
+  const [model] = setup.models;
+  const where = model && "baseUrl" in model ? new URL(model.baseUrl).origin : "this model";
+  return new AgentError(
+    "no_key",
+    `There is no API key for ${where}. Give one as the model's apiKey, or with agent.keys.set().`,
+  );
+}

@@ -1,0 +1,23 @@
+import type { PageSide, Remote, Settings } from "../core/bridge.ts";
+import type { Draft } from "../core/journal.ts";
+import type { MemoryStore } from "../core/tool.ts";
+import type { streamModel } from "../providers/stream.ts";
+import type { JournalStore } from "../store/journals.ts";
+
+/** Runs `work` once no other tab holds the lock. `signal` gives up the wait. */
+export type Lock = <T>(signal: AbortSignal, work: () => Promise<T>) => Promise<T>;
+
+/** Everything that a chat touches in the world outside. A simulation can stand in for all of it. */
+export interface Environment {
+  chatId: string;
+  settings: Settings;
+  page: Remote<PageSide>;
+  store: JournalStore;
+  memory: MemoryStore;
+  lock: Lock;
+  streamModel: typeof streamModel;
+  /** Aborts when the network goes, and is aborted for as long as it is gone. */
+  network(): AbortSignal;
+  /** Tells the other tabs that the journal has grown, or what the answer is so far. It is a hint, and may be lost. */
+  announce(news: { type: "commit"; listed: boolean } | { type: "draft"; draft: Draft }): void;
+}
