@@ -29,6 +29,8 @@ function inlineWorker(fileName?: string): Plugin {
   };
 }
 
+const BROWSER_TESTS = "test/**/*.browser.test.ts";
+
 const alias = [
   { find: /^tabloop$/, replacement: `${import.meta.dirname}/src/index.ts` },
   { find: /^tabloop\/(\w+)$/, replacement: `${import.meta.dirname}/src/$1/index.ts` },
@@ -70,7 +72,20 @@ export default defineConfig(({ mode }) => {
         resolve: { alias },
         base: "./",
         build: { outDir: "site" },
-        test: { include: ["test/**/*.test.ts"], environment: "node", testTimeout: 60_000, hookTimeout: 120_000 },
+        test: {
+          testTimeout: 60_000,
+          hookTimeout: 120_000,
+          projects: [
+            {
+              extends: true,
+              test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [BROWSER_TESTS, "**/node_modules/**"] },
+            },
+            {
+              extends: true,
+              test: { name: "browser", include: [BROWSER_TESTS], globalSetup: "test/support/build.ts" },
+            },
+          ],
+        },
       };
   }
 });

@@ -1,0 +1,159 @@
+import type { ImportResult } from "../core/bridge.ts";
+import { AgentError, messageOf } from "../core/errors.ts";
+import { newId } from "../core/id.ts";
+import type { Setup } from "../core/journal.ts";
+import type { Json } from "../core/json.ts";
+import type { ModelInfo, ModelSpec } from "../core/model.ts";
+import { abortable } from "../core/time.ts";
+import type { Tool } from "../tools/define.ts";
+import type { Chat } from "./chat.ts";
+import { ChatRegistry, type Chats } from "./chats.ts";
+import { departureLog } from "./departures.ts";
+import { Keyring, type Keys, type ProviderRef } from "./keys.ts";
+import { Link } from "./link.ts";
+import { type Memory, openMemory } from "./memory.ts";
+import { readModel } from "./models.ts";
+import {
+  type AgentOptions,
+  CONFIGURATION_RULES,
+  type Configuration,
+  checkAgentOptions,
+  checkOptions,
+  expectText,
+  toLimits,
+} from "./options.ts";
+import { createPageSide } from "./page-side.ts";
+import { PageTools } from "./page-tools.ts";
+import { askToPersist } from "./web-storage.ts";
+
+export interface Agent {
+  /** Opens the saved chat of this id, or starts it. The same id gives the same object; no id gives a new chat. */
+  chat(id?: string): Chat;
+  readonly chats: Chats;
+  readonly keys: Keys;
+  /** What a provider offers. */
+  models(model: ProviderRef): Promise<ModelInfo[]>;
+  /** The collection of the memory tool of this name. */
+  memory<Value = Json>(name?: string): Memory<Value>;
+  /** Changes the model or the system prompt, for later runs. */
+  configure(configuration: Configuration): void;
+  /** Adds tools, for later runs. Returns the function that removes them. */
+  addTools(tools: readonly Tool[]): () => void;
+  /** Every chat and all memory, as JSON text. It holds no key. */
+  export(): Promise<string>;
+  /** Merges an export, all or nothing. Unfinished runs arrive paused, with their approvals void. */
+  import(data: string | Blob | object): Promise<ImportResult>;
+  /** Ends the worker. Runs that are under way stay saved, and go on wherever their chat is next opened. */
+  close(): void;
+}
+
+const FALLBACK_TEXT = "I had to stop before I could finish this. You can let me go on, or ask in another way.";
+const SYSTEM_MS = 30_000;
+
+/**
+ * Makes an agent. It returns at once; the worker starts when it is first needed.
+ *
+ * @example
+ * const agent = createAgent({
+ *   model: { provider: "anthropic", id: "claude-sonnet-5-6", apiKey },
+ *   tools: [geolocationTool(), memoryTool()],
+ * });
+ * const { text } = await agent.chat("trip").send("Where am I? Remember it.");
+ */
+export function createAgent(options: AgentOptions = {}): Agent {
+  checkAgentOptions(options);
+  const { name = "default", fallbackText = FALLBACK_TEXT, router = true } = options;
+  const routerModel = typeof router === "object" ? readModel(router.model) : undefined;
+  const departures = departureLog(name);
+  const tools = new PageTools();
+  const memories = new Map<string, ReturnType<typeof openMemory>>();
+  let models: ModelSpec[] = [];
+  let system: Configuration["system"];
+
+  const { page, abortAll } = createPageSide({
+    tools,
+    departures: departures.read,
+    keyring: () => keyring,
+    chat: (id) => chats.open.get(id),
+    changed(change) {
+      if (change.type === "memory") askToPersist();
+      void (change.type === "chats" ? chats : memories.get(change.collection))?.list.refresh();
+    },
+  });
+
+  const link = new Link({
+    page,
+    workerUrl: options.workerUrl?.toString(),
+    settings: {
+      name,
+      fallbackText,
+      limits: toLimits(options.limits),
+      router: routerModel ? { model: routerModel.spec } : router === true,
+    },
+    lost(pageId, error) {
+      if (error?.code !== "worker_failed") departures.add(pageId);
+      abortAll();
+      for (const chat of chats.open.values()) chat.lost(error);
+    },
+    returned() {
+      for (const chat of chats.open.values()) chat.returned();
+      for (const { list } of [chats, ...memories.values()]) void list.refresh();
+    },
+  });
+
+  const keyring: Keyring = new Keyring(name, link);
+  const chats: ChatRegistry = new ChatRegistry({ name, link, setup });
+
+  async function setup(stopped: AbortSignal): Promise<Setup> {
+    if (models.length === 0) {
+      throw new AgentError("bad_option", "The agent has no model. Give one to createAgent(), or to agent.configure().");
+    }
+    return { models, tools: tools.specs(), system: await askSystem(system, stopped) };
+  }
+
+  function configure(configuration: Configuration): void {
+    checkOptions("configure()", configuration, CONFIGURATION_RULES);
+    const given = configuration.model && [configuration.model].flat().map(readModel);
+    models = given?.map((model) => keyring.learn(model)) ?? models;
+    system = configuration.system ?? system;
+  }
+
+  if (routerModel) keyring.learn(routerModel);
+  configure({ model: options.model, system: options.system });
+  tools.add(options.tools ?? []);
+
+  const { set, has, needed, check, forget } = keyring;
+  return {
+    chat: (id = newId()) => chats.get(expectText("A chat's id", id)),
+    chats: chats.api,
+    keys: { set, has, needed, check, forget },
+    models: keyring.listModels,
+    configure,
+    addTools: (added) => tools.add([added].flat()),
+    memory<Value>(collection = "memory") {
+      const memory = memories.get(collection) ?? openMemory(link, expectText("A collection's name", collection));
+      memories.set(collection, memory);
+      return memory.api as Memory<unknown> as Memory<Value>;
+    },
+    export: () => link.call((worker) => worker.exportAll()),
+    async import(data) {
+      const file = typeof data === "string" || data instanceof Blob ? data : (JSON.stringify(data) ?? "");
+      const imported = await link.call((worker) => worker.importAll(file));
+      askToPersist();
+      return imported;
+    },
+    close: () => link.close(),
+  };
+}
+
+/** A run that is stopped before it has a system prompt needs none, but its message is still saved. */
+async function askSystem(system: Configuration["system"], stopped: AbortSignal): Promise<string> {
+  if (typeof system !== "function") return system ?? "";
+  try {
+    const text = await abortable(Promise.resolve(system()), AbortSignal.any([stopped, AbortSignal.timeout(SYSTEM_MS)]));
+    return expectText("What it returns", text, { blank: true });
+  } catch (error) {
+    if (stopped.aborted) return "";
+    throw new AgentError("bad_option", `The "system" function failed, so nothing was sent: ${messageOf(error)}`);
+  }
+}

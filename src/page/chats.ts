@@ -1,0 +1,70 @@
+import type { ChatInfo } from "../core/chat.ts";
+import type { Link } from "./link.ts";
+import { LiveList } from "./live-list.ts";
+import { type ChatHost, OpenChat } from "./open-chat.ts";
+import { expectText } from "./options.ts";
+
+/**
+ * The saved chats, most recently changed first. A chat is saved with its first message.
+ *
+ * @example
+ * for (const { id, title } of await agent.chats.search("Oslo")) console.log(id, title);
+ */
+export interface Chats {
+  list(): Promise<ChatInfo[]>;
+  /** Those whose title or messages hold every word of `text`. */
+  search(text: string): Promise<ChatInfo[]>;
+  rename(id: string, title: string): Promise<void>;
+  /** Stops its run too, in whichever tab. */
+  delete(id: string): Promise<void>;
+  /** Calls back with the list as soon as it is read, and whenever any tab changes it. */
+  subscribe(listener: (chats: ChatInfo[]) => void): () => void;
+}
+
+/** The chats of one agent on this page. */
+export class ChatRegistry {
+  /** Those that the worker keeps up to date. */
+  readonly open = new Map<string, OpenChat>();
+  readonly list: LiveList<ChatInfo>;
+  readonly api: Chats;
+
+  readonly #host: ChatHost;
+  /** A deleted chat is let go, but its id gives the same object for as long as anyone holds that. */
+  readonly #known = new Map<string, WeakRef<OpenChat>>();
+  readonly #collected = new FinalizationRegistry<string>(
+    (id) => this.#known.get(id)?.deref() ?? this.#known.delete(id),
+  );
+
+  constructor(host: Omit<ChatHost, "attach">) {
+    const { link } = host;
+    this.#host = { ...host, attach: (chat) => this.open.set(chat.id, chat) };
+    this.list = new LiveList(() => link.call((worker) => worker.listChats()));
+    this.api = {
+      list: this.list.read,
+      subscribe: this.list.subscribe,
+      search: async (text) => link.call((worker) => worker.listChats(expectText("The search", text, { blank: true }))),
+      rename: async (id, title) => link.call((worker) => worker.renameChat(id, expectText("The title", title).trim())),
+      delete: (id) => this.#delete(link, id),
+    };
+  }
+
+  get(id: string): OpenChat {
+    let chat = this.#known.get(id)?.deref();
+    if (!chat) {
+      chat = new OpenChat(id, this.#host);
+      this.#known.set(id, new WeakRef(chat));
+      this.#collected.register(chat, id);
+    }
+    if (!this.open.has(id)) chat.open();
+    return chat;
+  }
+
+  #delete(link: Link, id: string): Promise<void> {
+    return link.call(async (worker) => {
+      await worker.deleteChat(expectText("A chat's id", id));
+      if (!this.open.get(id)?.release()) return;
+      this.open.delete(id);
+      await worker.close(id);
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import { AgentError, fromErrorData, isErrorData, messageOf } from "../core/errors.ts";
+import type { CustomModel, ModelEvent, ModelRequest } from "../core/model.ts";
+
+/**
+ * Runs a custom model, and returns the function through which the worker takes its events: all that have come since
+ * it last asked, so a fast model costs few messages. After the last batch it gives `undefined`.
+ */
+export function streamEngine(engine: CustomModel, request: ModelRequest, signal: AbortSignal) {
+  const events: ModelEvent[] = [];
+  let end: { error?: AgentError } | undefined;
+  let wake = () => {};
+
+  const pump = async () => {
+    for await (const event of engine.stream(request, { signal })) {
+      if (signal.aborted) break;
+      events.push(event);
+      wake();
+    }
+  };
+  const toEnd = (error: unknown) => ({
+    error: isErrorData(error)
+      ? fromErrorData(error)
+      : new AgentError("internal", `The model ${engine.id} failed: ${messageOf(error)}`),
+  });
+  void pump()
+    .then(() => ({}), toEnd)
+    .then((ending) => {
+      end = ending;
+      wake();
+    });
+
+  return async (): Promise<ModelEvent[] | undefined> => {
+    if (events.length === 0 && !end) {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+    if (events.length > 0) return events.splice(0);
+    if (end?.error) throw end.error;
+    return undefined;
+  };
+}

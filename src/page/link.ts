@@ -1,0 +1,126 @@
+import { expose, wrap } from "comlink";
+import { BRIDGE_VERSION, type PageSide, type Remote, type Settings, type WorkerSide } from "../core/bridge.ts";
+import { AgentError, fromErrorData, isErrorData, throwingData } from "../core/errors.ts";
+import { newId } from "../core/id.ts";
+import { abortable } from "../core/time.ts";
+import { spawn } from "./spawn.ts";
+
+export interface LinkOptions {
+  settings: Omit<Settings, "pageId">;
+  workerUrl: string | undefined;
+  page: PageSide;
+  /** The worker is gone: by `error`, or else because the page is being left, and may come back. */
+  lost(pageId: string, error: AgentError | undefined): void;
+  /** The page has come back from the back/forward cache, or has thawed. */
+  returned(): void;
+}
+
+interface Connection {
+  pageId: string;
+  worker: Promise<Remote<WorkerSide>>;
+  gone: AbortController;
+}
+
+const LEFT = Symbol("left");
+
+/** The line to the worker, which starts on first use, ends with the page, and starts again when it is next needed. */
+export class Link {
+  readonly #options: LinkOptions;
+  readonly #closing = new AbortController();
+  #connection: Connection | undefined;
+  #away: { back: Promise<void>; comeBack(): void } | undefined;
+  #listening = false;
+
+  constructor(options: LinkOptions) {
+    this.#options = options;
+  }
+
+  /** Asks the worker. It never hangs on one that has gone; if the page was only away, the next worker is asked again. */
+  async call<T>(ask: (worker: Remote<WorkerSide>) => Promise<T>): Promise<T> {
+    for (;;) {
+      if (this.#away) await this.#away.back;
+      this.#closing.signal.throwIfAborted();
+      this.#connection ??= this.#connect();
+      const { worker, gone } = this.#connection;
+      try {
+        return await abortable(worker.then(ask), gone.signal);
+      } catch (error) {
+        if (error !== LEFT) throw isErrorData(error) ? fromErrorData(error) : error;
+      }
+    }
+  }
+
+  close(): void {
+    const error = new AgentError("closed", "This agent has been closed. Create another with createAgent().");
+    this.#closing.abort(error);
+    this.#end(this.#connection, error);
+  }
+
+  #connect(): Connection {
+    const { settings, workerUrl, page } = this.#options;
+    const pageId = newId();
+    const gone = new AbortController();
+
+    const greet = async (started: Worker) => {
+      if (gone.signal.aborted) started.terminate();
+      gone.signal.addEventListener("abort", () => started.terminate());
+      expose(throwingData(page), started);
+      const worker = wrap(started) as Remote<WorkerSide>;
+      const lifeline = await worker.start({ ...settings, pageId }, BRIDGE_VERSION);
+      if (lifeline)
+        navigator.locks.request(lifeline, { signal: gone.signal }, () => this.#end(connection, died())).catch(() => {});
+      void worker.wake(navigator.onLine);
+      return worker;
+    };
+    const connection: Connection = { pageId, gone, worker: spawn(workerUrl, greet) };
+    connection.worker.catch((error: AgentError) => this.#end(connection, error));
+    if (typeof document !== "undefined") this.#listen();
+    return connection;
+  }
+
+  #end(connection: Connection | undefined, error?: AgentError): void {
+    if (!connection || connection !== this.#connection) return;
+    this.#connection = undefined;
+    this.#options.lost(connection.pageId, error);
+    connection.gone.abort(error ?? LEFT);
+  }
+
+  #listen(): void {
+    if (this.#listening) return;
+    this.#listening = true;
+    const on = (target: EventTarget, types: string[], listener: () => void) => {
+      for (const type of types) target.addEventListener(type, listener, { signal: this.#closing.signal });
+    };
+
+    const wake = () => this.#connection?.worker.then((worker) => worker.wake(navigator.onLine)).catch(() => {});
+    on(window, ["online", "offline"], wake);
+    on(document, ["visibilitychange"], wake);
+
+    // A frozen worker would keep its lock from the other tabs, and so does WebKit's after a navigation.
+    const leave = () => {
+      let comeBack = () => {};
+      const back = new Promise<void>((resolve) => {
+        comeBack = resolve;
+      });
+      this.#away ??= { back, comeBack };
+      this.#end(this.#connection);
+    };
+    const enter = () => {
+      const away = this.#away;
+      this.#away = undefined;
+      away?.comeBack();
+      if (away) this.#options.returned();
+    };
+    on(window, ["pagehide"], leave);
+    on(document, ["freeze"], leave);
+    on(window, ["pageshow"], enter);
+    on(document, ["resume"], enter);
+  }
+}
+
+function died(): AgentError {
+  return new AgentError(
+    "worker_failed",
+    "Tabloop's worker was ended, perhaps for lack of memory. The chat is saved: call resume() to go on.",
+  );
+}

@@ -1,0 +1,24 @@
+/** Subscribers to a value. One that throws is reported, and disturbs neither the others nor the agent. */
+export class Listeners<Value> {
+  readonly #all = new Set<{ listener: (value: Value) => void }>();
+
+  get size(): number {
+    return this.#all.size;
+  }
+
+  add(listener: (value: Value) => void): () => void {
+    const subscription = { listener };
+    this.#all.add(subscription);
+    return () => void this.#all.delete(subscription);
+  }
+
+  notify(value: Value): void {
+    for (const { listener } of this.#all) {
+      try {
+        listener(value);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+}

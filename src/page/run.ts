@@ -1,0 +1,77 @@
+import type { ChatEvent, RunEnding, RunResult } from "../core/chat.ts";
+import { AgentError, fromErrorData } from "../core/errors.ts";
+import { Feed } from "./feed.ts";
+import type { Output } from "./output.ts";
+
+/**
+ * One `send`, `resume` or `retry`, to its end: a promise of its result that can also be iterated for its events.
+ * Iterating replays from the start, `break` does not stop the run, and a failure is thrown after `run_end`.
+ *
+ * @example
+ * const run = chat.send("Tell me a story");
+ * for await (const event of run) if (event.type === "text") console.log(event.delta);
+ * const { usage } = await run;
+ */
+export interface Run<Output = unknown> extends Promise<RunResult<Output>>, AsyncIterable<ChatEvent> {}
+
+/** The chat's end of a run that someone is waiting for. */
+export class RunHandle {
+  readonly run: Run;
+  /** Known once its command is built. */
+  runId: string | undefined;
+  output: Output | undefined;
+  /** Its command is in the journal. */
+  saved = false;
+
+  readonly #feed = new Feed<ChatEvent>();
+  readonly #ended = new AbortController();
+  #settle!: (result: Promise<RunResult>) => void;
+
+  constructor() {
+    const result = new Promise<RunResult>((resolve) => {
+      this.#settle = resolve;
+    });
+    const replay = this.#feed.mark();
+    this.run = Object.assign(result, {
+      async *[Symbol.asyncIterator]() {
+        // Whoever iterates hears of a failure here, unless they have lost interest.
+        result.catch(() => {});
+        yield* replay();
+        await result;
+      },
+    });
+  }
+
+  get ended(): AbortSignal {
+    return this.#ended.signal;
+  }
+
+  hear(event: ChatEvent): void {
+    if (event.runId !== this.runId || this.ended.aborted) return;
+    this.#feed.push(event);
+    if (event.type !== "run_end") return;
+    const { type, runId, ...ending } = event;
+    this.#finish(() => this.#resultOf(ending));
+  }
+
+  fail(error: unknown): void {
+    this.#finish(() => Promise.reject(error));
+  }
+
+  #finish(result: () => Promise<RunResult>): void {
+    if (this.ended.aborted) return;
+    this.#ended.abort();
+    this.#feed.end();
+    this.#settle(result());
+  }
+
+  async #resultOf(ending: RunEnding): Promise<RunResult> {
+    if (ending.status === "failed") throw fromErrorData(ending.error);
+    if (!this.output || ending.status !== "done") return ending;
+    // Checked again, as the tab that drove may not have had the schema, and since it may transform the value.
+    const checked = await this.output.check(ending.output);
+    if ("error" in checked)
+      throw new AgentError("invalid_output", `The answer does not fit its schema. ${checked.error}`);
+    return { ...ending, output: checked.value };
+  }
+}

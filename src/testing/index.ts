@@ -1,0 +1,1 @@
+export { type ScriptedModel, type ScriptedStep, scriptedModel } from "./scripted-model.ts";

@@ -1,0 +1,70 @@
+import { AgentError } from "../core/errors.ts";
+import type { Json } from "../core/json.ts";
+import type { CustomModel, ModelEvent, ModelRequest } from "../core/model.ts";
+import { sleep } from "../core/time.ts";
+import type { Usage } from "../core/usage.ts";
+
+/** One response: text alone, or any of these. A call's `input` may be a string, to script broken JSON. */
+export type ScriptedStep =
+  string | { reasoning?: string; text?: string; calls?: { name: string; input?: Json }[]; usage?: Partial<Usage> };
+
+type Scripter = (request: ModelRequest) => ScriptedStep | Promise<ScriptedStep>;
+
+export interface ScriptedModel extends CustomModel {
+  /** Every request that it has had on this page. */
+  readonly requests: ModelRequest[];
+}
+
+/**
+ * A model that follows a script, for tests and tours. It needs no key and no network, and all else is real: the
+ * worker, the tools and the journal. Which step of a list comes next is read from the chat's history, so a script
+ * starts over in each chat, and goes on after a reload.
+ *
+ * @example
+ * const model = scriptedModel([{ calls: [{ name: "get_time" }] }, "It is noon."]);
+ * const { text } = await createAgent({ model, tools }).chat().send("What time is it?");
+ */
+export function scriptedModel(
+  script: readonly (ScriptedStep | Scripter)[] | Scripter,
+  { id = "scripted", delayMs = 0 }: { id?: string /** Before each word and each call. */; delayMs?: number } = {},
+): ScriptedModel {
+  const requests: ModelRequest[] = [];
+  return {
+    id,
+    requests,
+    async *stream(request, { signal }) {
+      requests.push(request);
+      const position = request.turns.filter((turn) => turn.role === "assistant").length;
+      const step = typeof script === "function" ? script : script[position];
+      if (step === undefined) throw new AgentError("bad_request", `The script has no step ${position + 1}. Add one.`);
+
+      for (const event of eventsOf(typeof step === "function" ? await step(request) : step)) {
+        if (delayMs > 0 && (event.type === "call_start" || event.type === "text" || event.type === "reasoning")) {
+          await sleep(delayMs, signal);
+        }
+        yield event;
+      }
+    },
+  };
+}
+
+function* eventsOf(step: ScriptedStep): Generator<ModelEvent> {
+  const {
+    reasoning = "",
+    text = "",
+    calls = [],
+    usage,
+  }: Exclude<ScriptedStep, string> = typeof step === "string" ? { text: step } : step;
+  for (const delta of words(reasoning)) yield { type: "reasoning", delta };
+  for (const delta of words(text)) yield { type: "text", delta };
+  for (const [index, { name, input = {} }] of calls.entries()) {
+    yield { type: "call_start", index, name };
+    yield { type: "call_delta", index, delta: typeof input === "string" ? input : JSON.stringify(input) };
+  }
+  if (usage) yield { type: "usage", usage };
+  yield { type: "finish", reason: "done" };
+}
+
+function words(text: string): string[] {
+  return text.match(/\S+\s*|\s+/g) ?? [];
+}

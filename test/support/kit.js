@@ -1,0 +1,32 @@
+// What a test page has as globals: the built package, and the schema libraries that its users bring.
+import * as v from "valibot";
+import * as z from "zod";
+import * as tabloop from "../../dist/index.js";
+import * as testing from "../../dist/testing.js";
+
+/** Resolves to the first snapshot of the chat that passes the test. */
+function until(chat, test) {
+  return new Promise((resolve) => chat.subscribe((snapshot) => test(snapshot) && resolve(snapshot)));
+}
+
+/** The calls in a snapshot. */
+function callsIn({ messages }) {
+  return messages.flatMap((message) => message.parts).filter((part) => part.type === "tool");
+}
+
+/** A snapshot's messages, as "role: text". */
+function transcript({ messages }) {
+  return messages.map(
+    ({ role, parts }) => `${role}: ${parts.map((part) => (part.type === "text" ? part.text : "")).join("")}`,
+  );
+}
+
+/** What a promise rejects with, as data that can leave the page. */
+function failure(promise) {
+  return promise.then(
+    () => undefined,
+    (error) => ({ ...error, name: error.name, message: error.message }),
+  );
+}
+
+Object.assign(globalThis, tabloop, testing, { v, z, until, callsIn, transcript, failure });
