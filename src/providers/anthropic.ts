@@ -5,7 +5,7 @@ import type { JsonObject } from "../core/json.ts";
 import type { AnsweredCall, HostedSpec, ModelTurn } from "../core/model.ts";
 import { parseArguments } from "../core/reply.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "./layout.ts";
-import { type Decoder, type Emit, finishFor, type Protocol, say, unlessEmpty } from "./protocol.ts";
+import { budgetOf, type Decoder, type Emit, effortOf, finishFor, type Protocol, say, unlessEmpty } from "./protocol.ts";
 
 type Block = JsonObject & { type: string; id?: string; name?: string };
 
@@ -48,6 +48,8 @@ interface Page {
 /** The protocol demands a limit, and thinking that nobody asked for counts against it. */
 const DEFAULT_MAX_TOKENS = 16_384;
 const LEAST_BUDGET = 1024;
+const TAKES_NO_EFFORT = /claude-(3|[a-z]+-4-([015]\b|20))/;
+const TAKES_NO_BUDGET = /claude-(opus-4-[7-9]|[a-z]+-[5-9])/;
 const CACHED = { type: "ephemeral" };
 
 export const anthropic: Protocol<Payload, Page> = {
@@ -79,15 +81,17 @@ export const anthropic: Protocol<Payload, Page> = {
   }),
 };
 
-function encodeLimits({ reasoning, maxOutputTokens }: HostedSpec, turns: ModelTurn[]): object {
-  const wanted = typeof reasoning === "number" && reasoning > 0 ? Math.max(reasoning, LEAST_BUDGET) : 0;
-  const max_tokens = maxOutputTokens ?? DEFAULT_MAX_TOKENS + wanted;
-  const display = "summarized";
+function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns: ModelTurn[]): object {
+  const effort = effortOf(reasoning).replace("minimal", "low");
+  let max_tokens = maxOutputTokens ?? DEFAULT_MAX_TOKENS;
   // Current models refuse `disabled`, so "none" can only leave the field out.
-  if (typeof reasoning === "string" && reasoning !== "none") {
-    const effort = reasoning === "minimal" ? "low" : reasoning;
+  if (effort === "none") return { max_tokens };
+  const display = "summarized";
+  if (typeof reasoning === "number" ? TAKES_NO_BUDGET.test(id) : !TAKES_NO_EFFORT.test(id)) {
     return { max_tokens, thinking: { type: "adaptive", display }, output_config: { effort } };
   }
+  const wanted = Math.max(budgetOf(reasoning), LEAST_BUDGET);
+  max_tokens = maxOutputTokens ?? max_tokens + wanted;
   const budget_tokens = Math.min(wanted, max_tokens - 1);
   if (budget_tokens < LEAST_BUDGET || lostThinking(turns)) return { max_tokens };
   return { max_tokens, thinking: { type: "enabled", budget_tokens, display } };

@@ -5,6 +5,7 @@ import type { JsonObject } from "../core/json.ts";
 import type { AnsweredCall, HostedSpec, ModelTurn } from "../core/model.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "./layout.ts";
 import {
+  budgetOf,
   type Decoder,
   type Emit,
   type Finish,
@@ -48,7 +49,6 @@ interface Page {
 
 /** These take a budget and no level, no image in a result, and need no signatures. */
 const BEFORE_GEMINI_3 = /gemini-[12]\b/;
-const BUDGETS = { none: 0, minimal: 512, low: 2048, medium: 8192, high: 24_576, xhigh: 24_576, max: 24_576 };
 
 export const gemini: Protocol<Chunk, Page> = {
   headers: (apiKey) => ({ "x-goog-api-key": apiKey }),
@@ -104,8 +104,9 @@ function simplify(node: JsonObject): JsonObject {
 function encodeThinking({ id, reasoning }: HostedSpec): object | undefined {
   if (reasoning === undefined) return undefined;
   const includeThoughts = !!reasoning && reasoning !== "none";
-  if (typeof reasoning === "number") return { includeThoughts, thinkingBudget: reasoning };
-  if (BEFORE_GEMINI_3.test(id)) return { includeThoughts, thinkingBudget: BUDGETS[reasoning] };
+  if (typeof reasoning === "number" || BEFORE_GEMINI_3.test(id)) {
+    return { includeThoughts, thinkingBudget: budgetOf(reasoning) };
+  }
   const level = reasoning.replace("none", "minimal").replace(/xhigh|max/, "high");
   return { includeThoughts, thinkingLevel: level.toUpperCase() };
 }

@@ -58,7 +58,7 @@ export const responses: Protocol<Payload> = {
     stream: true,
     store: false,
     max_output_tokens: maxOutputTokens,
-    reasoning: reasoning === undefined ? undefined : encodeReasoning(effortOf(reasoning)),
+    ...(reasoning !== undefined && encodeReasoning(effortOf(reasoning))),
     // Without `strict: false`, the server makes every parameter required, and the model fills them with blanks.
     tools: unlessEmpty(
       tools.map(({ name, description, input }) => ({
@@ -77,7 +77,9 @@ export const responses: Protocol<Payload> = {
 };
 
 function encodeReasoning(effort: string): object {
-  return { effort, summary: effort === "none" ? undefined : "auto" };
+  if (effort === "none") return { reasoning: { effort } };
+  // OpenAI sends encrypted reasoning unasked, but other hosts of this protocol may not.
+  return { reasoning: { effort, summary: "auto" }, include: ["reasoning.encrypted_content"] };
 }
 
 function encodeTurn(turn: ModelTurn): object[] {
@@ -144,7 +146,10 @@ function decode(emit: Emit): Decoder<Payload> {
 
   function end({ status, incomplete_details, output, usage }: Answer): void {
     // An item that has come is not taken from here again: its encrypted content differs.
-    output?.forEach(close);
+    const streamed = items.size > 0;
+    output?.forEach((item, index) => {
+      if (!streamed || items.get(index)?.item.id === (item.id ?? "")) close(item, index);
+    });
     stop = incomplete_details?.reason ?? status;
     if (!usage) return;
     emit({
@@ -166,6 +171,12 @@ function decode(emit: Emit): Decoder<Payload> {
     const tied = reasoning.length > 0 && reasoning.every(({ item }) => item.encrypted_content);
     return entries.flatMap(({ item, length }): Slot[] => {
       const { type, id, phase } = item;
+      if (type === "reasoning") {
+        // Only these fields: its `status` is refused on the way back.
+        const { summary = [], encrypted_content = null } = item;
+        return tied ? [{ state: { type, ...(id && { id }), summary, encrypted_content } }] : [];
+      }
+      // The work of a tool that ran on the server.
       if (type !== "message" && type !== "function_call") return tied || !reasoning.length ? [{ state: item }] : [];
       const state = { ...(tied && id && { id, status: "completed" }), ...(phase && { phase }) };
       const slot: Slot = type === "message" ? { text: length } : { call: true };

@@ -42,6 +42,7 @@ export async function streamModel(
       return last;
     });
     finish = decoder.finish(complete);
+    if (complete && !finish) throw badResponse();
   } catch (error) {
     options.signal.throwIfAborted();
     // Decoders trust the documented shapes, and trip over anything else.

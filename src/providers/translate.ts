@@ -72,7 +72,10 @@ function alternate(turns: ModelTurn[]): ModelTurn[] {
     if (last && (last.role === "user" || callsOf(last).length || isPaused(last))) return;
     result.push({ role: "user", parts: [{ type: "text", text: "Continue." }] });
   };
-  for (const turn of turns) {
+  for (const [index, given] of turns.entries()) {
+    // A pause that the user cut short would leave a server's tool without its result.
+    const abandoned = given.role === "assistant" && isPaused(given) && turns[index + 1]?.role === "user";
+    const turn = abandoned ? { ...given, opaque: undefined } : given;
     if (turn.role === "user") {
       const parts = turn.parts.filter((part) => part.type === "image" || part.text.trim());
       const last = result.at(-1);

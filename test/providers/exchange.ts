@@ -105,3 +105,21 @@ export async function requestFor(model: HostedModel, request?: Partial<ModelRequ
   if (error) throw error;
   return { ...sent, json: sent.body as string, body: JSON.parse(sent.body as string) };
 }
+
+/** An SSE body of these payloads. A string is a `data` line as it stands. */
+export function sse(...payloads: unknown[]): string {
+  return payloads.map((data) => `data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`).join("");
+}
+
+/** A model for requests that never leave the process. */
+export function hosted(provider: HostedModel["provider"], fields?: Partial<HostedModel>): HostedModel {
+  return { provider, id: "m", baseUrl: "http://localhost:1/v1", apiKey: "sk-unit-5Fq81xZp7Lw3", ...fields };
+}
+
+/** What this provider's body reads as. */
+export function read(provider: HostedModel["provider"], body: string, request?: Partial<ModelRequest>) {
+  return ask(hosted(provider), request, { fetch: answering(body) });
+}
+
+/** A chunk of Chat Completions. */
+export const chunk = (delta: object, finish_reason?: string) => ({ choices: [{ delta, finish_reason }] });

@@ -62,6 +62,7 @@ export const responses: Dialect = {
       turn ??= { role: "assistant", text: "" };
       must(reasoned || !item.id?.endsWith(TIED), `${item.id} was provided without its reasoning item`);
       if (item.type === "reasoning") {
+        onlyFields(item, "type id summary content encrypted_content", "reasoning");
         must(Array.isArray(item.summary), "a reasoning item needs its summary");
         mustBeSigned(item.encrypted_content, seen);
         must(isOutput(body.input[index + 1] ?? {}), "a reasoning item was provided without its following item");
@@ -100,7 +101,12 @@ export const responses: Dialect = {
       const item = { type: "reasoning", id: `rs_${seen.messages.length}`, summary: [] };
       yield added({ ...item, encrypted_content: "incomplete" });
       yield event("reasoning_summary_text.delta", { delta: reasoning });
-      yield done({ ...item, summary: [{ type: "summary_text", text: reasoning }], encrypted_content: sign(seen) });
+      yield done({
+        ...item,
+        status: "completed",
+        summary: [{ type: "summary_text", text: reasoning }],
+        encrypted_content: sign(seen),
+      });
     }
     const message = { type: "message", id: idOf("msg"), role: "assistant", content: [] };
     for (const [index, delta] of chunks.entries()) {
