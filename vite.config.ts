@@ -1,13 +1,16 @@
 import { build, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
+/** Every browser with `AbortSignal.any` has this syntax. Anything older turns private fields into weak maps. */
+const TARGET = "es2023";
+
 /** Bundles the worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
 async function bundleWorker() {
   const bundles = await build({
     configFile: false,
     logLevel: "warn",
     publicDir: false,
-    build: { write: false, lib: { entry: "src/worker/main.ts", formats: ["iife"], name: "worker" } },
+    build: { target: TARGET, write: false, lib: { entry: "src/worker/main.ts", formats: ["iife"], name: "worker" } },
   });
   const [bundle] = [bundles].flat();
   if (!bundle || !("output" in bundle)) throw new Error("The worker's build gave no output.");
@@ -46,6 +49,7 @@ export default defineConfig(({ mode }) => {
         publicDir: false,
         base: "./",
         build: {
+          target: TARGET,
           minify: false,
           lib: {
             entry: { index: "src/index.ts", local: "src/local/index.ts", testing: "src/testing/index.ts" },
