@@ -14,13 +14,13 @@ export function tokenize(text: string): string[] {
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .normalize()
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu);
   return (words ?? []).flatMap((word) =>
     word.split(UNSPACED).flatMap((run, i) => {
-      if (i % 2 === 0) return run ? stem(run) : [];
-      return [...run].flatMap((char, at, chars) => (at ? [char, chars[at - 1] + char] : char));
+      if (i % 2) return [...run].flatMap((char, at, chars) => (at ? [char, chars[at - 1] + char] : char));
+      // "getWeather" is two words, but "iPhone" is one, so both readings count.
+      const readings = new Set([run, ...run.split(/(?<=\p{Ll})(?=\p{Lu})/u)]);
+      return run ? [...readings].map(stem) : [];
     }),
   );
 }
@@ -28,6 +28,7 @@ export function tokenize(text: string): string[] {
 /** Takes the commonest English endings off, so that "cities" finds "city" and "booking" finds "books". */
 function stem(word: string): string {
   return word
+    .toLowerCase()
     .replace(/(?<=..)ie[sd]$/, "y")
     .replace(/(?<=..[^su])s$/, "")
     .replace(/(?<=...)(ing|ed|ion|e)$/, "")

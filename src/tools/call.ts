@@ -8,7 +8,7 @@ import { shorten } from "../core/shorten.ts";
 import type { Invocation, Job, Prepared, ToolOutcome } from "../core/tool.ts";
 import { SCOPE, type ScopedTool, WorkerJob } from "./built-in.ts";
 import type { Tool, ToolContext } from "./define.ts";
-import { asImage, isImageLike } from "./images.ts";
+import { asImage } from "./images.ts";
 import { TOO_LARGE, toPlain } from "./plain.ts";
 import { validate } from "./schema.ts";
 
@@ -76,8 +76,8 @@ async function toOutcome(returned: unknown, name: string): Promise<ToolOutcome> 
     const images: ImagePart[] = [];
     const others: unknown[] = [];
     for (const value of values) {
-      const image = isImageLike(value) && (await asImage(value));
-      if (image) images.push(image);
+      const image = asImage(value);
+      if (image) images.push(await image);
       else others.push(value);
     }
     if (images.reduce((size, { data }) => size + data.length * 0.75, 0) > MAX_SIZE) throw new Error(TOO_LARGE);

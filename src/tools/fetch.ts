@@ -44,7 +44,10 @@ export function fetchTool(options: FetchToolOptions = {}): Tool {
     v.transform((text) => resolve(text) as URL),
     v.check((url) => allowsAny || isListed(url), `That origin is not allowed. You can reach ${reach}.`),
   );
-  const method = v.optional(v.picklist(methods), methods.includes("GET") ? "GET" : firstMethod);
+  const method = v.optional(
+    v.pipe(v.picklist(methods), v.description("The HTTP method")),
+    methods.includes("GET") ? "GET" : firstMethod,
+  );
   const body = v.pipe(
     v.unknown(),
     v.transform((value) => (value === null ? "" : toText(value as Json))),
@@ -52,7 +55,6 @@ export function fetchTool(options: FetchToolOptions = {}): Tool {
     v.description("The request's body: JSON or plain text"),
   );
   const onlyGets = methods.every((method) => method === "GET");
-  // A method that is not offered is still refused, and not quietly turned into GET.
   const input = v.object({ url, method, ...(!methods.every(isSafe) && { body: v.optional(body) }) });
 
   const tool: ScopedTool<{ url: URL; method: string; body?: unknown }> = {

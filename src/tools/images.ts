@@ -15,7 +15,7 @@ export async function toImagePart(blob: Blob): Promise<ImagePart> {
 }
 
 /** `value` as an image, if it is meant as one. A broken one throws here, or it would spoil every later request. */
-export async function asImage(value: unknown): Promise<ImagePart | undefined> {
+export function asImage(value: unknown): ImagePart | Promise<ImagePart> | undefined {
   if (value instanceof Blob) return toImagePart(value);
   if (!isObject(value)) return undefined;
   const { type, mediaType, data } = value;
@@ -25,12 +25,12 @@ export async function asImage(value: unknown): Promise<ImagePart | undefined> {
   return { type, mediaType, data };
 }
 
-export function isImageLike(value: unknown): boolean {
-  return value instanceof Blob || (isObject(value) && value.type === "image");
+export function isImageType(mediaType: string): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
 }
 
 function checkImage(mediaType: string, size: number): void {
-  if (!/^image\/(png|jpeg|gif|webp)$/.test(mediaType)) {
+  if (!isImageType(mediaType)) {
     throw new AgentError("bad_option", `An image must be PNG, JPEG, GIF or WebP, but its type is "${mediaType}".`);
   }
   if (!size || size > MAX_SIZE) {

@@ -5,6 +5,7 @@ import { WorkerJob } from "./built-in.ts";
 import { defineTool, type Tool } from "./define.ts";
 import { checkOptions } from "./options.ts";
 import { toPlain } from "./plain.ts";
+import { repair } from "./repair.ts";
 import { type Issue, type Schema, toJsonSchema } from "./schema.ts";
 
 export interface MemoryToolOptions {
@@ -62,9 +63,9 @@ export function memoryTool(options: MemoryToolOptions = {}): Tool {
 
 /** One flat object for all five actions: small models, and some providers, cannot follow a union. */
 function requestSchema(item: Schema): Schema<Request> {
-  const itemJson = JSON.stringify(toJsonSchema(item, "memoryTool's `input`"));
+  const itemJson = toJsonSchema(item, "memoryTool's `input`");
   // The item's references must now find it one level down.
-  const value: JsonObject = JSON.parse(itemJson.replaceAll('"$ref":"#', '"$ref":"#/properties/value'));
+  const value: JsonObject = JSON.parse(JSON.stringify(itemJson).replaceAll('"$ref":"#', '"$ref":"#/properties/value'));
   const json = {
     type: "object",
     properties: {
@@ -82,9 +83,11 @@ function requestSchema(item: Schema): Schema<Request> {
     const missing = (key: string, message: string) => ({ issues: [{ path: [key], message }] });
     switch (action) {
       case "save": {
-        const verdict = await item["~standard"].validate(given ?? gather(strays, value));
+        const gathered = given == null ? gather(strays, itemJson) : undefined;
+        const verdict = await item["~standard"].validate(gathered === undefined ? given : repair(gathered, itemJson));
         if (!verdict.issues) return { value: { action, id, value: verdict.value } };
-        return { issues: verdict.issues.map(({ message, path = [] }) => ({ message, path: ["value", ...path] })) };
+        const place = gathered === undefined ? ["value"] : [];
+        return { issues: verdict.issues.map(({ message, path = [] }) => ({ message, path: [...place, ...path] })) };
       }
       case "read":
       case "delete":

@@ -21,6 +21,7 @@ export function htmlToText(html: string, url: string): string {
   let base = url;
   let link: { href: string; start: number } | undefined;
   let inPre = false;
+  let cells = 0;
   /** The white space that is due before the next text. */
   let gap = "";
   /** What opens the next text: a bullet, a heading's mark. */
@@ -61,12 +62,14 @@ export function htmlToText(html: string, url: string): string {
     } else if (name === "base") base = resolve(attribute(attributes, "href"), url) ?? base;
     else if (name === "img") write(attribute(attributes, "alt").trim());
     else if (/^t[dh]$/.test(name)) {
-      if (!closes && gap !== "\n") [gap, lead] = [" ", `${lead}| `];
+      if (closes || cells++ === 0) continue;
+      gap ||= " ";
+      lead += "| ";
     } else if (name === "li" || BLOCK.test(name)) {
       gap = "\n";
       if (name === "pre") inPre = !closes;
       if (name === "li" || /^h\d/.test(name)) lead = closes ? "" : `${"#".repeat(Number(name[1])) || "-"} `;
-      if (name === "tr") lead = "";
+      if (name === "tr") [lead, cells] = ["", 0];
     }
   }
   endLink();

@@ -8,9 +8,12 @@ export async function runMemory(job: MemoryJob, store: MemoryStore): Promise<Too
   const { collection } = job;
   const notFound = (id: string) => ({ error: `No item has the id "${id}". Search or list to find the right one.` });
   switch (job.action) {
-    case "save":
+    case "save": {
+      const before = await store.get(collection, job.id);
       await store.put(collection, job.id, job.value);
-      return { output: { saved: job.id } };
+      // A model that made up an id which was taken can then save what it overwrote.
+      return { output: { saved: job.id, ...(before && { replaced: before.value }) } };
+    }
     case "read": {
       const item = await store.get(collection, job.id);
       return item ? { output: show(item) } : notFound(job.id);

@@ -1,0 +1,82 @@
+import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
+import { AgentError } from "../core/errors.ts";
+import type { Tool } from "../tools/define.ts";
+import { checkOptions } from "../tools/options.ts";
+import { Session } from "./session.ts";
+import { toTool } from "./tool.ts";
+
+export interface McpOptions {
+  /** The server's Streamable HTTP endpoint. */
+  url: string | URL;
+  /** Sent with each request to the server, such as `authorization`. Never saved, and never shown to the model. */
+  headers?: Record<string, string>;
+  /** Run its tools without approval, and believe those that say they are read-only. Default false. */
+  trusted?: boolean;
+  /** Put before each tool's name, to keep it apart from the agent's other tools. */
+  prefix?: string;
+  /** The tools to take, by the server's names for them. By default, all. */
+  only?: readonly string[];
+  /** Told when a changed list of tools cannot be taken over. The old tools then stay. By default, `console.error`. */
+  onError?(error: AgentError): void;
+}
+
+export interface McpConnection {
+  /** The server's tools as the agent has them now. */
+  readonly tools: readonly Tool[];
+  /** Takes the tools from the agent, and disconnects. */
+  close(): Promise<void>;
+}
+
+/**
+ * Gives an agent the tools of a remote MCP server, and keeps them up to date. Chats that are open get them too.
+ *
+ * @example
+ * const docs = await connectMcp(agent, { url: "https://docs.example.com/mcp", prefix: "docs." });
+ * await agent.chat().send("How do I rotate a key?");
+ * await docs.close();
+ */
+export async function connectMcp(
+  agent: { addTools(tools: readonly Tool[]): () => void },
+  options: McpOptions,
+): Promise<McpConnection> {
+  if (typeof agent?.addTools !== "function") throw new AgentError("bad_option", "connectMcp() takes an agent first.");
+  checkOptions("connectMcp", options, ["url", "headers", "trusted", "prefix", "only", "onError"]);
+  const { only, onError = console.error } = options;
+  if (only && !Array.isArray(only)) throw new AgentError("bad_option", "`only` must be a list of tool names.");
+
+  let tools: readonly Tool[] = [];
+  let remove = () => {};
+  const session = new Session(options, adopt, onError);
+
+  function adopt(listed: RemoteTool[]): void {
+    const next = listed
+      .filter(({ name }) => only?.includes(name) ?? true)
+      .map((tool) => toTool(tool, session, options));
+    remove();
+    try {
+      remove = agent.addTools(next);
+      tools = next;
+    } catch (error) {
+      remove = agent.addTools(tools);
+      throw error;
+    }
+  }
+
+  function close(): Promise<void> {
+    remove();
+    remove = () => {};
+    tools = [];
+    return session.close();
+  }
+
+  await session.open().catch(async (error) => {
+    await close();
+    throw error;
+  });
+  return {
+    get tools() {
+      return tools;
+    },
+    close,
+  };
+}

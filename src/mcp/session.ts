@@ -1,0 +1,137 @@
+import {
+  type CallToolResult,
+  Client,
+  type Tool as RemoteTool,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
+import { AgentError, messageOf } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
+import { shorten } from "../core/shorten.ts";
+import { abortable } from "../core/time.ts";
+import type { McpOptions } from "./connect.ts";
+
+/** The agent's own time limit ends a call, through its signal. The client's must not come first. */
+const CALL_TIMEOUT_MS = 2 ** 31 - 1;
+const GOODBYE_MS = 2000;
+
+interface Link {
+  client: Client;
+  transport: StreamableHTTPClientTransport;
+}
+
+/** The link to one server. It is made anew when the server has forgotten it. */
+export class Session {
+  readonly #url: URL;
+  readonly #headers: Record<string, string>;
+  readonly #onTools: (tools: RemoteTool[]) => void;
+  readonly #onError: (error: AgentError) => void;
+  #link: Promise<Link> | undefined;
+  #isClosed = false;
+
+  constructor(
+    { url, headers = {} }: McpOptions,
+    onTools: (tools: RemoteTool[]) => void,
+    onError: (error: AgentError) => void,
+  ) {
+    const base = globalThis.document?.baseURI;
+    const parsed = url && URL.canParse(url, base) && new URL(url, base);
+    if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.password) {
+      throw new AgentError(
+        "bad_option",
+        "`url` must be an MCP server's http or https address, with no password in it.",
+      );
+    }
+    this.#url = parsed;
+    this.#headers = headers;
+    this.#onTools = onTools;
+    this.#onError = onError;
+  }
+
+  open(): Promise<Link> {
+    if (this.#isClosed) return Promise.reject(new AgentError("closed", "The MCP server has been disconnected."));
+    this.#link ??= this.#connect().catch((error) => {
+      this.#link = undefined;
+      throw this.#explain(error);
+    });
+    return this.#link;
+  }
+
+  async call(name: string, input: JsonObject, signal: AbortSignal, mayRenew = true): Promise<CallToolResult> {
+    const link = this.open();
+    const { client, transport } = await link;
+    try {
+      return await client.callTool({ name, arguments: input }, { signal, timeout: CALL_TIMEOUT_MS });
+    } catch (error) {
+      // A 404 for a session means that the call was turned away unread, so it is safe to send again.
+      if (!mayRenew || !transport.sessionId || statusOf(error) !== 404) throw this.#explain(error, true);
+      if (this.#link === link) this.#link = undefined;
+      // Closed only afterwards, so that parallel calls get their own 404 and are sent again too.
+      return await this.call(name, input, signal, false).finally(() => client.close());
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    const link = await this.#link?.catch(() => undefined);
+    this.#link = undefined;
+    if (!link) return;
+    await abortable(link.transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => {});
+    await link.client.close();
+  }
+
+  async #connect(): Promise<Link> {
+    const onChanged = (failure: Error | null, tools: RemoteTool[] | null) => {
+      if (this.#isClosed) return;
+      try {
+        if (!tools) throw failure;
+        this.#onTools(tools);
+      } catch (error) {
+        this.#onError(this.#explain(error));
+      }
+    };
+    const client = new Client(
+      { name: "tabloop", version: "0.1.0" },
+      { versionNegotiation: { mode: "auto" }, listChanged: { tools: { onChanged } } },
+    );
+    const transport = new StreamableHTTPClientTransport(this.#url, {
+      // Set on `fetch` itself to cover every kind of request. A redirect would carry the headers elsewhere.
+      fetch: (url, init) => fetch(url, { ...init, redirect: "error" }),
+      requestInit: { headers: this.#headers },
+    });
+    try {
+      await client.connect(transport);
+      const { tools } = await client.listTools();
+      if (!this.#isClosed) this.#onTools(tools);
+      return { client, transport };
+    } catch (error) {
+      await client.close();
+      throw error;
+    }
+  }
+
+  #explain(error: unknown, wasCall = false): AgentError {
+    if (error instanceof AgentError) return error;
+    // The query string may hold a key, and a server may quote the one that it refuses.
+    const server = `The MCP server at ${this.#url.origin}`;
+    const secrets = [...Object.values(this.#headers), ...this.#url.searchParams.values()].join(" ").match(/\S{8,}/g);
+    const said = (secrets ?? []).reduce((text, secret) => text.replaceAll(secret, "[hidden]"), messageOf(error));
+    const words = shorten(said, 1000);
+
+    const status = statusOf(error);
+    if (status === 401 || status === 403) {
+      const advice = "Check `headers`, and that it accepts this page's origin.";
+      return new AgentError("bad_key", `${server} refused access (${words}). ${advice}`, { status });
+    }
+    if (error instanceof TypeError || (error as Error).cause instanceof TypeError) {
+      const advice = wasCall
+        ? "The call may still have taken effect."
+        : "Check that it is running, does not redirect, and allows this page and the MCP headers (CORS).";
+      return new AgentError("unreachable", `${server} could not be reached (${words}). ${advice}`);
+    }
+    return new AgentError("bad_response", `${server} failed: ${words}`, { status });
+  }
+}
+
+function statusOf(error: unknown): number | undefined {
+  return (error as { status?: number }).status;
+}
