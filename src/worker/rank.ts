@@ -15,6 +15,8 @@ const MAX_CLAUSES = 50;
 const HEADING_WEIGHT = 0.5;
 /** Keeps a clause that matches nothing well from promoting its best tool. */
 const WEAK_CLAUSE = 0.2;
+/** Puts the best tool of one clause before the runners-up of another. */
+const WINNER_WEIGHT = 1.5;
 
 type Scorer = (text: string) => number[];
 
@@ -31,8 +33,10 @@ export function rankTools(query: string, tools: readonly ToolSpec[]): ToolSpec[]
   let votes = whole.map(() => 0);
   for (const clause of query.split(CLAUSE_END, MAX_CLAUSES)) {
     const scores = score(clause);
-    const scale = Math.max(...scores) + WEAK_CLAUSE * top;
-    votes = scores.map((value, i) => Math.max(value / scale, votes[i] ?? 0));
+    const best = Math.max(...scores);
+    const winner = scores.indexOf(best);
+    const scale = best + WEAK_CLAUSE * top;
+    votes = scores.map((value, i) => Math.max((value / scale) * (i === winner ? WINNER_WEIGHT : 1), votes[i] ?? 0));
   }
   const totals = whole.map((value, i) => value / top + (votes[i] ?? 0));
   return byScore(tools, totals);
