@@ -52,7 +52,12 @@ export default defineConfig(({ mode }) => {
           target: TARGET,
           minify: false,
           lib: {
-            entry: { index: "src/index.ts", local: "src/local/index.ts", testing: "src/testing/index.ts" },
+            entry: {
+              index: "src/index.ts",
+              local: "src/local/index.ts",
+              mcp: "src/mcp/index.ts",
+              testing: "src/testing/index.ts",
+            },
             formats: ["es"],
           },
           rolldownOptions: { external: /^(?!tabloop|virtual:|src\/|.*\.wasm)[@a-z](?!:)/ },

@@ -1,6 +1,6 @@
 import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
 import { AgentError } from "../core/errors.ts";
-import type { Tool } from "../tools/define.ts";
+import type { Agent, Tool } from "../index.ts";
 import { checkOptions } from "../tools/options.ts";
 import { Session } from "./session.ts";
 import { toTool } from "./tool.ts";
@@ -35,10 +35,7 @@ export interface McpConnection {
  * await agent.chat().send("How do I rotate a key?");
  * await docs.close();
  */
-export async function connectMcp(
-  agent: { addTools(tools: readonly Tool[]): () => void },
-  options: McpOptions,
-): Promise<McpConnection> {
+export async function connectMcp(agent: Pick<Agent, "addTools">, options: McpOptions): Promise<McpConnection> {
   if (typeof agent?.addTools !== "function") throw new AgentError("bad_option", "connectMcp() takes an agent first.");
   checkOptions("connectMcp", options, ["url", "headers", "trusted", "prefix", "only", "onError"]);
   const { only, onError = console.error } = options;

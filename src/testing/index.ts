@@ -1,1 +1,2 @@
+export { type LintFinding, lintTools } from "./lint.ts";
 export { type ScriptedModel, type ScriptedStep, scriptedModel } from "./scripted-model.ts";
