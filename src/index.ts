@@ -20,6 +20,7 @@ export type { Usage } from "./core/usage.ts";
 export { type Agent, createAgent } from "./page/agent.ts";
 export type { Chat } from "./page/chat.ts";
 export type { Memory } from "./page/memory.ts";
+export { finishOpenRouterSignIn, signInWithOpenRouter } from "./page/openrouter.ts";
 export type { AgentOptions } from "./page/options.ts";
 export type { Run } from "./page/run.ts";
 export { defineTool, type Tool, type ToolContext } from "./tools/define.ts";
