@@ -1,9 +1,9 @@
 // The export file. This is a stored format: see docs/persistence.md before changing it.
 
-import * as v from "valibot";
 import { AgentError } from "../core/errors.ts";
 import type { Entry } from "../core/journal.ts";
-import { isObject, type Json } from "../core/json.ts";
+import { isObject, parseJson } from "../core/json.ts";
+import { NO_USAGE } from "../core/usage.ts";
 import type { Schema } from "./schema.ts";
 
 export const FORMAT = "tabloop";
@@ -21,91 +21,89 @@ export interface Archive {
   memory: Schema["memory"]["value"][];
 }
 
-const text = v.string();
-const number = v.number();
-const id = v.pipe(text, v.nonEmpty());
-const present = v.custom<Json>((value) => value !== undefined);
-const object = v.custom(isObject, "Expected an object");
-const optional = v.optional;
-const list = v.array;
-const fields = v.object;
-const kind = <Fields extends v.ObjectEntries>(types: string, more: Fields) =>
-  fields({ type: v.picklist(types.split(" ")), ...more });
+/**
+ * What a value must look like, written as an example of it: a test, a list of one shape, or an object of shapes.
+ * Valibot would say the same, but it would then be in every user's worker, at 2 kB.
+ */
+type Shape = ((value: unknown) => Shape | boolean | undefined) | [Shape] | { [field: string]: Shape };
 
-const words = kind("text reasoning", { text });
-const image = kind("image", { mediaType: text, data: text });
-const shown = list(v.variant("type", [words, image, kind("tool", { callId: id, name: text, state: text })]));
-const usage = fields({
-  inputTokens: number,
-  outputTokens: number,
-  cacheReadTokens: number,
-  cacheWriteTokens: number,
-  reasoningTokens: number,
-  cost: optional(number),
-});
-const setup = fields({
-  models: optional(list(fields({ provider: text, id: text }))),
+const text: Shape = (value) => typeof value === "string";
+const number: Shape = Number.isFinite;
+const present: Shape = (value) => value !== undefined;
+const optional = (shape: Shape) => (value: unknown) => value === undefined || shape;
+const byType = (shapes: Record<string, Shape>) => (value: unknown) =>
+  isObject(value) && Object.hasOwn(shapes, String(value.type)) && shapes[String(value.type)];
+
+const image = { mediaType: text, data: text };
+const words = { text: { text }, reasoning: { text } };
+const draft = optional([byType({ ...words, tool: { callId: text, name: text, state: text } })]);
+const usage = { ...Object.fromEntries(Object.keys(NO_USAGE).map((count) => [count, number])), cost: optional(number) };
+const setup = {
+  models: optional([{ provider: text, id: text }]),
   system: optional(text),
-  tools: optional(list(fields({ name: text, description: text, input: object }))),
-});
+  tools: optional([{ name: text, description: text, input: {} }]),
+};
+const at = number;
+const ofRun = { at, runId: text, setup };
+const ofCall = { at, callId: text };
 
-const happened = <Fields extends v.ObjectEntries>(types: string, more: Fields) => kind(types, { at: number, ...more });
-const entry = v.variant("type", [
-  happened("send", { runId: id, setup, parts: list(v.variant("type", [words, image])), output: optional(object) }),
-  happened("resume retry", { runId: id, setup }),
-  happened("stop", { draft: optional(shown) }),
-  happened("approve deny start", { callId: id }),
-  happened("import takeover wait", {}),
-  happened("response", {
-    id,
+const entry = byType({
+  send: { ...ofRun, parts: [byType({ text: { text }, image })], output: optional({}) },
+  resume: ofRun,
+  retry: ofRun,
+  stop: { at, draft },
+  approve: ofCall,
+  deny: ofCall,
+  import: { at },
+  takeover: { at, driver: text },
+  wait: { at, for: text },
+  response: {
+    at,
+    id: text,
     modelIndex: number,
-    parts: list(v.variant("type", [words, kind("call", { id, name: text, input: v.union([text, object]) })])),
+    parts: [byType({ ...words, call: { id: text, name: text, input: (value) => typeof value === "string" || {} } })],
     finish: text,
     note: optional(text),
     usage,
-  }),
-  happened("plan", { plans: list(fields({ callId: id, waitsFor: list(id), label: optional(text) })) }),
-  happened("result", { callId: id, state: text, error: optional(text), images: optional(list(image)) }),
-  happened("offer", { tools: list(text) }),
-  happened("compact", { resultsFrom: optional(number), turnsFrom: optional(number), summary: optional(text) }),
-  happened("window", { model: text, tokens: number }),
-  happened("usage", { usage }),
-  happened("end", {
-    status: text,
-    error: optional(fields({ code: text, message: text })),
-    fallbackText: optional(text),
-    draft: optional(shown),
-  }),
-]);
+  },
+  plan: { at, plans: [{ callId: text, waitsFor: [text], label: optional(text), after: optional([text]) }] },
+  start: ofCall,
+  result: { ...ofCall, state: text, error: optional(text), images: optional([image]) },
+  offer: { at, tools: [text] },
+  compact: { at, resultsFrom: optional(number), turnsFrom: optional(number), summary: optional(text) },
+  window: { at, model: text, tokens: number },
+  usage: { at, usage },
+  end: { at, status: text, error: optional({ code: text, message: text }), fallbackText: optional(text), draft },
+} satisfies Record<Entry["type"], Shape>);
 
-const dated = { id, createdAt: number, updatedAt: number };
-const archive = fields({
-  chats: list(
-    fields({
-      ...dated,
-      title: text,
-      commits: list(list(entry)),
-      results: list(fields({ callId: id, output: present })),
-    }),
-  ),
-  memory: list(fields({ ...dated, collection: id, value: present })),
-});
+const dated = { id: text, createdAt: number, updatedAt: number };
+const archive: Shape = {
+  chats: [{ ...dated, title: text, commits: [[entry]], results: [{ callId: text, output: present }] }],
+  memory: [{ ...dated, collection: text, value: present }],
+};
 
 export function parseArchive(json: string): Archive {
-  let data: unknown;
-  try {
-    // Some editors put a byte order mark in front, which `trim` takes off.
-    data = JSON.parse(json.trim());
-  } catch {
-    throw refusal(json.trim() ? "It is not JSON, or it is cut short." : "It is empty.");
-  }
+  // Some editors put a byte order mark in front, which `trim` takes off.
+  const data = parseJson(json.trim());
+  if (data === undefined) throw refusal(json.trim() ? "It is not JSON, or it is cut short." : "It is empty.");
   if (!isObject(data) || data.format !== FORMAT) throw refusal("It is JSON, but not a Tabloop export.");
   if (data.version !== VERSION) {
     throw refusal(`It is of version ${JSON.stringify(data.version)}, and this Tabloop reads version ${VERSION}.`);
   }
-  const [issue] = v.safeParse(archive, data, { abortEarly: true }).issues ?? [];
-  if (issue) throw refusal(`It is damaged at ${v.getDotPath(issue)} (${issue.message.slice(0, 200)}).`);
+  check(data, archive, "");
   return data as unknown as Archive;
+}
+
+function check(value: unknown, shape: Shape | boolean | undefined, path: string): void {
+  if (typeof shape === "function") {
+    check(value, shape(value), path);
+  } else if (Array.isArray(shape) && Array.isArray(value)) {
+    for (const [i, item] of value.entries()) check(item, shape[0], `${path}[${i}]`);
+  } else if (isObject(shape) && isObject(value)) {
+    for (const [field, inner] of Object.entries(shape)) check(value[field], inner as Shape, `${path}.${field}`);
+  } else if (shape !== true) {
+    throw refusal(`It is damaged: ${path.slice(1)} is missing or wrong.`);
+  }
 }
 
 export function refusal(reason: string): AgentError {
