@@ -53,6 +53,8 @@ export interface Chunk {
   x_groq?: { usage?: Counts };
 }
 
+const CLEAN = /^(stop|tool_calls|function_call|eos|end_turn)$/i;
+
 export function decodeChat(emit: Emit): Decoder<Chunk> {
   const text = splitThinkTags(emit);
   const calls = collectCalls(emit);
@@ -60,6 +62,7 @@ export function decodeChat(emit: Emit): Decoder<Chunk> {
   const state: ChatState = {};
   let refusal = "";
   let stop = "";
+  let answered = false;
 
   function readContent(content: Content | undefined, isReasoning = false): void {
     if (Array.isArray(content)) {
@@ -87,7 +90,6 @@ export function decodeChat(emit: Emit): Decoder<Chunk> {
     });
   }
 
-  let answered = false;
   return {
     read(chunk) {
       const choice = chunk.choices?.[0];
@@ -116,8 +118,6 @@ export function decodeChat(emit: Emit): Decoder<Chunk> {
     },
   };
 }
-
-const CLEAN = /^(stop|tool_calls|function_call|eos|end_turn)$/i;
 
 /** Sorts fragments into calls. Neither `index` nor `id` can be relied on, and a name may be repeated or late. */
 function collectCalls(emit: Emit): { add(fragment: Fragment): void; end(): Json[] } {

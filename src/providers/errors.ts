@@ -115,11 +115,17 @@ export function nameOf(endpoint: Required<Endpoint>): string {
   return `${hostOf(endpoint).name} at ${new URL(endpoint.baseUrl).origin}`;
 }
 
+/** The ways in which an overflow message names the limit. Each also names the size of the request. */
+const NAMED_LIMITS = [
+  /(?:(?:context|prompt) (?:length|size|window)(?: is| of)?|tokens allowed|token limit|n_ctx):? \(?(\d[\d,]{2,})/i,
+  /(?:\d|tokens) > (\d{3,})/,
+  /(\d{3,}) maximum context/,
+  /should be \[1, (\d{3,})/,
+];
+
 /** The limit, in tokens, that an overflow message names. */
 export function windowIn(message: string): number | undefined {
-  const limit =
-    /(?:(?:context|prompt) (?:length|size|window)(?: is| of only| of)?|tokens allowed|token limit|n_ctx|\d >|tokens >|should be \[1,|with(?= \d+ maximum))[ :(]{1,3}(\d[\d,]{2,})/i;
-  const digits = limit.exec(message)?.[1];
+  const digits = NAMED_LIMITS.map((form) => form.exec(message)?.[1]).find(Boolean);
   return digits ? Number(digits.replaceAll(",", "")) : undefined;
 }
 
