@@ -28,3 +28,8 @@ export { fetchTool } from "./tools/fetch.ts";
 export { geolocationTool } from "./tools/geolocation.ts";
 export { jsonSchema } from "./tools/json-schema.ts";
 export { memoryTool } from "./tools/memory.ts";
+export { clipboardTool } from "./tools/site/clipboard.ts";
+export { navigateTool } from "./tools/site/navigate.ts";
+export { pageTool } from "./tools/site/page.ts";
+export { siteSearchTool } from "./tools/site/search.ts";
+export { timeTool } from "./tools/site/time.ts";
