@@ -11,17 +11,23 @@ export function explain(issues: readonly Issue[], input: Json, schema: JsonObjec
     const keys = path.map((step) => (typeof step === "object" ? step.key : step));
     let value: Json | undefined = input;
     let shapes = shapesOf(schema, schema);
+    let parents: Shape[] = [];
     for (const key of keys) {
-      shapes = shapesAt(shapes, value, key, schema);
+      parents = shapes;
+      shapes = shapesAt(parents, value, key, schema);
       value = own(value, key);
     }
+    const field = keys.join(".") || "(input)";
+    const isStray =
+      value !== undefined && !shapes.length && parents.some((shape) => shape.additionalProperties === false);
+    if (isStray) return `${field}: No such field. Expected ${parents.flatMap(nameShape).join(" or ")}`;
 
     // Validators word a missing field badly, quote a value however long it is, and may not say what they wanted.
     const problem = value === undefined && !isCustom(message) ? "Missing" : `${shorten(message, 400)}`;
     const matches = shapes.filter((shape) => value !== undefined && fits(value, shape));
     const expected = matches.length === 1 ? [] : [...new Set(shapes.flatMap(nameShape))];
     const hint = expected.every((word) => problem.includes(word)) ? "" : `. Expected ${expected.join(" or ")}`;
-    return `${keys.join(".") || "(input)"}: ${hint ? problem.replace(/\.$/, "") : problem}${shorten(hint, 2000)}`;
+    return `${field}: ${hint ? problem.replace(/\.$/, "") : problem}${shorten(hint, 2000)}`;
   });
   if (issues.length > MAX_ISSUES) lines.push(`… and ${issues.length - MAX_ISSUES} more.`);
   return lines.join("\n");

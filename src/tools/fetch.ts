@@ -34,6 +34,7 @@ export function fetchTool(options: FetchToolOptions = {}): Tool {
   const [firstMethod = refuse("`methods` is empty. List methods, or leave it out.")] = methods;
 
   const isListed = ({ origin }: URL) => origins.includes(origin) || (allowsOwn && origin === location.origin);
+  const isUnlisted = ({ url }: { url: URL }) => !isListed(url);
   const places = [...(allowsOwn ? ["this site (give a path, such as /about)"] : []), ...origins].join(", ");
   const reach = allowsAny ? `${places}, and other sites if the user approves` : `only ${places}`;
 
@@ -64,8 +65,11 @@ export function fetchTool(options: FetchToolOptions = {}): Tool {
       `now. Pages come back as text with their links. You can reach ${reach}.`,
     input,
     readOnly: ({ method }) => isSafe(method),
-    needsApproval: ({ url }) => !isListed(url),
-    [SCOPE]: ({ url }) => (isListed(url) ? undefined : url.origin),
+    needsApproval: isUnlisted,
+    [SCOPE](input) {
+      // A copy with a `needsApproval` of its own decides for each call, whatever was approved before.
+      return this.needsApproval === isUnlisted && isUnlisted(input) ? input.url.origin : undefined;
+    },
     run: ({ url, method, body }) =>
       new WorkerJob({
         kind: "fetch",

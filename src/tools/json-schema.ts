@@ -51,6 +51,6 @@ function toIssues(errors: OutputUnit[]): Issue[] {
       const path = instanceLocation.split("/").slice(1);
       const keys = path.map((key) => decodeURI(key).replaceAll("~1", "/").replaceAll("~0", "~"));
       if (keyword === "required") keys.push(error.slice(error.indexOf('"') + 1, error.lastIndexOf('"')));
-      return { path: keys, message: keyword === "false" ? "Not allowed here. Leave it out." : error };
+      return { path: keys, message: keyword === "false" ? "Not allowed here." : error };
     });
 }

@@ -46,6 +46,14 @@ test.each(["data:text/plain,hi", "blob:https://shop.example/1", "https://me:pw@s
   },
 );
 
+test("a copy that always needs approval gets none for a whole origin", async () => {
+  const wary = { ...fetchTool({ allow: "*" }), needsApproval: true };
+  expect((await prepareCall(wary, { url: "https://news.example" })).plan).toEqual({
+    readOnly: true,
+    needsApproval: true,
+  });
+});
+
 test("other methods are opt-in, and not read-only", async () => {
   expect((await prepare({}, "/", "POST")).error).toMatch(/method: .*"GET"/);
   expect((await prepare({ methods: ["get", "post"] }, "/", "post")).plan.readOnly).toBe(false);

@@ -109,9 +109,13 @@ test("keys such as __proto__ are data", async () => {
   expect(JSON.stringify(value)).toBe('{"__proto__":1,"constructor":2}');
 });
 
-test("a closed JSON Schema names the extra field, and a frozen one works", async () => {
-  const schema = jsonSchema(Object.freeze({ type: "object", additionalProperties: false }));
-  expect(await validate(schema, { "城/市": 1 })).toEqual({ error: "城/市: Not allowed here. Leave it out." });
+test("a closed object names the extra field, and the fields that it has", async () => {
+  const frozen = jsonSchema(Object.freeze({ type: "object", properties: { city: {} }, additionalProperties: false }));
+  for (const schema of [frozen, v.strictObject({ city: v.optional(v.string()) })]) {
+    expect(await validate(schema, { "城/市": 1 })).toEqual({
+      error: "城/市: No such field. Expected an object with city",
+    });
+  }
 });
 
 const lower = (text) => text.toLowerCase();

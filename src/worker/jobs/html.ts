@@ -16,7 +16,7 @@ const ENTITIES = new Map(
 export function htmlToText(html: string, url: string): string {
   // Text, a comment, a declaration, or a tag. Each may end with the input, so that none fails and is tried again.
   const token =
-    /([^<]+|<(?![a-z/!?]))|<!--.*?(?:-->|$)|<(\/?)([a-z][^\s/>]*)((?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*)>?|<[^>]*>?/gis;
+    /([^<]+|<+(?![a-z/!?]))|<!--.*?(?:-->|$)|<(\/?)([a-z][^\s/>]*)((?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*)>?|<[^>]*>?/gis;
   const pieces: string[] = [];
   let base = url;
   let link: { href: string; start: number } | undefined;
