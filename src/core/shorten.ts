@@ -7,7 +7,11 @@ const MAX_DEPTH = 10;
 
 /** `value`, cut so that its text has at most `maxChars`. JSON keeps its shape, and each cut says what it left out. */
 export function shorten(value: Json, maxChars: number): Json {
-  return typeof value === "string" ? cutText(value, maxChars, (text) => text.length) : cutJson(value, maxChars, 0);
+  return typeof value === "string" ? shortenText(value, maxChars) : cutJson(value, maxChars, 0);
+}
+
+export function shortenText(text: string, maxChars: number): string {
+  return cutText(text, maxChars, ({ length }) => length);
 }
 
 function sizeOf(value: Json): number {

@@ -6,7 +6,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { AgentError, messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
-import { shorten } from "../core/shorten.ts";
+import { shortenText } from "../core/shorten.ts";
 import { abortable } from "../core/time.ts";
 import type { McpOptions } from "./connect.ts";
 
@@ -115,7 +115,7 @@ export class Session {
     const server = `The MCP server at ${this.#url.origin}`;
     const secrets = [...Object.values(this.#headers), ...this.#url.searchParams.values()].join(" ").match(/\S{8,}/g);
     const said = (secrets ?? []).reduce((text, secret) => text.replaceAll(secret, "[hidden]"), messageOf(error));
-    const words = shorten(said, 1000);
+    const words = shortenText(said, 1000);
 
     const status = statusOf(error);
     if (status === 401 || status === 403) {

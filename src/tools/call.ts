@@ -4,7 +4,7 @@ import type { ImagePart } from "../core/chat.ts";
 import { messageOf } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
-import { shorten } from "../core/shorten.ts";
+import { shortenText } from "../core/shorten.ts";
 import type { Invocation, Job, Prepared, ToolOutcome } from "../core/tool.ts";
 import { SCOPE, type ScopedTool, WorkerJob } from "./built-in.ts";
 import type { Tool, ToolContext } from "./define.ts";
@@ -57,7 +57,7 @@ async function withValidInput<Result>(
     if ("value" in checked) return await use(checked.value);
     return { error: `Invalid input for ${tool.name}. Correct it and call again.\n${checked.error}` };
   } catch (thrown) {
-    return { error: `${shorten(wordsOf(thrown).trim(), 10_000)}` || `${tool.name} failed, and gave no reason.` };
+    return { error: shortenText(wordsOf(thrown).trim(), 10_000) || `${tool.name} failed, and gave no reason.` };
   }
 }
 

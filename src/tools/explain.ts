@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../core/json.ts";
-import { shorten } from "../core/shorten.ts";
+import { shortenText } from "../core/shorten.ts";
 import type { Issue } from "./schema.ts";
 import { choicesOf, fits, own, type Shape, shapesAt, shapesOf } from "./shapes.ts";
 
@@ -23,11 +23,11 @@ export function explain(issues: readonly Issue[], input: Json, schema: JsonObjec
     if (isStray) return `${field}: No such field. Expected ${parents.flatMap(nameShape).join(" or ")}`;
 
     // Validators word a missing field badly, quote a value however long it is, and may not say what they wanted.
-    const problem = value === undefined && !isCustom(message) ? "Missing" : `${shorten(message, 400)}`;
+    const problem = value === undefined && !isCustom(message) ? "Missing" : shortenText(message, 400);
     const matches = shapes.filter((shape) => value !== undefined && fits(value, shape));
     const expected = matches.length === 1 ? [] : [...new Set(shapes.flatMap(nameShape))];
     const hint = expected.every((word) => problem.includes(word)) ? "" : `. Expected ${expected.join(" or ")}`;
-    return `${field}: ${hint ? problem.replace(/\.$/, "") : problem}${shorten(hint, 2000)}`;
+    return `${field}: ${hint ? problem.replace(/\.$/, "") : problem}${shortenText(hint, 2000)}`;
   });
   if (issues.length > MAX_ISSUES) lines.push(`… and ${issues.length - MAX_ISSUES} more.`);
   return lines.join("\n");
