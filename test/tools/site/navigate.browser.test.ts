@@ -30,9 +30,9 @@ test("a move within the page does not hold the run up", async () => {
   world.site.routes["/a.html"] = strictPage('<h2 id="prices">Prices</h2>');
   const page = await world.open("/a.html");
   const waits = await page.evaluate(async () => {
-    let leave;
-    await navigateTool().run({ url: "#prices" }, { afterStep: (work) => (leave = work) });
-    return leave() instanceof Promise;
+    const left = [];
+    await navigateTool().run({ url: "#prices" }, { afterStep: (work) => left.push(work) });
+    return left[0]() instanceof Promise;
   });
   expect([waits, page.url()]).toEqual([false, `${world.site.url}/a.html#prices`]);
 });
