@@ -46,9 +46,10 @@ export function advance(call: Call, entry: Entry): Call {
 
 const OVER_LIMIT = "This call was not run: the run had reached its limit.";
 
-/** Gives a call that a limit held back its chance, when the run is resumed. */
+/** Gives a call that a limit held back its chance, when the run is resumed. An approval was for the run that ended. */
 export function reopen(call: Call): Call {
-  return call.result?.error === OVER_LIMIT ? { ...call, result: undefined, startedAt: undefined } : call;
+  const { result, startedAt, approved, ...unrun } = call;
+  return result?.error === OVER_LIMIT ? unrun : call;
 }
 
 export function interrupted(why: string): Result {

@@ -46,6 +46,7 @@ export function fold(state: State, entry: Entry): void {
       return;
     case "import":
       state.approvedScopes.clear();
+      for (const queued of state.queue) queued.run.waiting = "resume";
       if (run) Object.assign(run, { waiting: "resume", driver: undefined, planned: false });
       return;
     case "approve":

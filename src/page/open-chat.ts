@@ -11,7 +11,7 @@ import { Feed } from "./feed.ts";
 import { type Input, toParts } from "./input.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import { Outbox } from "./outbox.ts";
+import { type BareSend, Outbox } from "./outbox.ts";
 import { type Output, toOutput } from "./output.ts";
 import { type Run, RunHandle } from "./run.ts";
 
@@ -50,7 +50,10 @@ export class OpenChat implements Chat {
         throw error;
       });
     this.#outbox = new Outbox(`tabloop:${host.name}:outbox:${id}`, deliver);
-    for (const command of this.#outbox.unstash()) this.#postUnwatched(command);
+    for (const left of this.#outbox.unstash()) {
+      if (left.type !== "send" || "setup" in left) this.#postUnwatched(left);
+      else this.#postUnwatched(this.#withSetup(left), left);
+    }
   }
 
   get ready(): Promise<void> {
@@ -59,12 +62,13 @@ export class OpenChat implements Chat {
 
   send = <Result>(input: Input, { signal, output: schema }: SendOptions<Result> = {}): Run<Result> => {
     const runId = newId();
-    const handle = this.#begin(async () => {
+    const compose = async (): Promise<BareSend> => {
       this.#lastOutput = schema && toOutput(schema);
       const output = this.#lastOutput?.input;
-      const [parts, setup] = await Promise.all([toParts(input), this.#setup(signal)]);
-      return { type: "send", runId, parts, setup, ...(output && { output }) };
-    });
+      return { type: "send", runId, parts: await toParts(input), ...(output && { output }) };
+    };
+    const bare = compose();
+    const handle = this.#begin(this.#withSetup(bare, signal), bare);
     const abort = () => this.#postUnwatched({ type: "stop", runId });
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort, { signal: handle.ended });
@@ -160,7 +164,7 @@ export class OpenChat implements Chat {
     this.#host.attach(this);
     return this.#host.link.call(async (worker) => {
       if (this.#opened?.worker !== worker) {
-        const awaited = [...this.#handles].flatMap(({ runId }) => runId ?? []);
+        const awaited = [...this.#handles].flatMap(({ runId, saved }) => (saved && runId) || []);
         this.#opened = { worker, loading: worker.open(this.id, awaited) };
       }
       const opened = this.#opened;
@@ -172,30 +176,29 @@ export class OpenChat implements Chat {
     });
   }
 
-  #setup(signal?: AbortSignal): Promise<Setup> {
-    return this.#host.setup(AbortSignal.any([this.#stopping.signal, ...(signal ? [signal] : [])]));
+  async #withSetup<Bare>(building: Bare | Promise<Bare>, signal?: AbortSignal): Promise<Bare & { setup: Setup }> {
+    const stopped = AbortSignal.any([this.#stopping.signal, ...(signal ? [signal] : [])]);
+    const [bare, setup] = await Promise.all([building, this.#host.setup(stopped)]);
+    return { ...bare, setup };
   }
 
   #goOn(type: "resume" | "retry"): Run {
-    const handle = this.#begin(async () => {
-      const [setup] = await Promise.all([this.#setup(), this.ready]);
-      return { type, runId: this.#runId ?? newId(), setup };
-    });
-    return handle.run;
+    const built = this.#withSetup(this.ready).then(({ setup }) => ({ type, runId: this.#runId ?? newId(), setup }));
+    return this.#begin(built).run;
   }
 
   /** Posts the command that starts a run, and follows that run to its end. */
-  #begin(build: () => Promise<PageCommand & { runId: string }>): RunHandle {
+  #begin(building: Promise<PageCommand & { runId: string }>, bare?: Promise<BareSend>): RunHandle {
     const handle = new RunHandle();
     this.#handles.add(handle);
     handle.ended.addEventListener("abort", () => this.#handles.delete(handle));
 
-    const command = build().then((built) => {
+    const command = building.then((built) => {
       handle.runId = built.runId;
       return built;
     });
     handle.output = this.#lastOutput;
-    this.#outbox.post(command).then(
+    this.#outbox.post(command, bare).then(
       (ending) => {
         handle.saved = true;
         if (ending && handle.runId) handle.hear({ type: "run_end", ...ending, runId: handle.runId });
@@ -206,8 +209,8 @@ export class OpenChat implements Chat {
   }
 
   /** Posts a command that no one is waiting for, so that its failure can only show in the snapshot. */
-  #postUnwatched(command: PageCommand): void {
-    this.#outbox.post(command).catch((error) => this.#showFailure(error));
+  #postUnwatched(command: PageCommand | Promise<PageCommand>, bare?: BareSend): void {
+    this.#outbox.post(command, bare).catch((error) => this.#showFailure(error));
   }
 
   #showFailure(error: unknown): void {

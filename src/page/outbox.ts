@@ -1,6 +1,12 @@
 import type { PageCommand } from "../core/bridge.ts";
 import { webStorage } from "./web-storage.ts";
 
+/** A message without its run's setup, which takes as long as the site's `system` function does. */
+export type BareSend = Omit<Extract<PageCommand, { type: "send" }>, "setup">;
+
+/** What is known of a command so far. */
+type Known = PageCommand | BareSend;
+
 /**
  * A chat's commands on their way to the journal. They arrive in the order in which they were given, however long
  * each takes to build. If the page is left first, the next one to open the chat in this tab delivers them.
@@ -8,24 +14,26 @@ import { webStorage } from "./web-storage.ts";
 export class Outbox<Reply> {
   readonly #stash;
   readonly #deliver: (command: PageCommand) => Promise<Reply>;
-  readonly #waiting = new Set<{ command?: PageCommand }>();
+  readonly #waiting = new Set<{ command?: Known | undefined }>();
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(key: string, deliver: (command: PageCommand) => Promise<Reply>) {
-    this.#stash = webStorage<PageCommand[]>("sessionStorage", key);
+    this.#stash = webStorage<Known[]>("sessionStorage", key);
     this.#deliver = deliver;
   }
 
-  post(building: PageCommand | Promise<PageCommand>): Promise<Reply> {
-    const letter: { command?: PageCommand } = {};
-    const built = Promise.resolve(building).then((command) => {
-      letter.command = command;
-      return command;
-    });
-    // One that cannot be built says so when its turn comes.
-    built.catch(() => {});
+  /** `bare` stands in for a command that is still being built when the page is left. */
+  post(building: PageCommand | Promise<PageCommand>, bare?: BareSend | Promise<BareSend>): Promise<Reply> {
+    const letter: { command?: Known | undefined } = {};
+    for (const stage of [bare, building]) {
+      // One that cannot be built says so when its turn comes.
+      Promise.resolve(stage).then(
+        (command) => Object.assign(letter, { command }),
+        () => {},
+      );
+    }
     this.#waiting.add(letter);
-    const reply = this.#last.then(() => built).then(this.#deliver);
+    const reply = this.#last.then(() => building).then(this.#deliver);
     this.#last = reply.catch(() => {}).then(() => this.#waiting.delete(letter));
     return reply;
   }
@@ -35,7 +43,7 @@ export class Outbox<Reply> {
     if (commands.length > 0) this.#stash.write(commands);
   }
 
-  unstash(): PageCommand[] {
+  unstash(): Known[] {
     const commands = this.#stash.read() ?? [];
     if (commands.length > 0) this.#stash.write(undefined);
     return commands;

@@ -1,6 +1,6 @@
 import type { ImportResult } from "../core/bridge.ts";
 import { fold } from "../core/fold.ts";
-import { fingerprint, newId } from "../core/id.ts";
+import { newId } from "../core/id.ts";
 import type { Entry } from "../core/journal.ts";
 import { canonicalJson } from "../core/json.ts";
 import { callsOf, emptyState, isOpen } from "../core/state.ts";
@@ -67,7 +67,7 @@ async function merge(tx: Transaction, chat: ArchivedChat): Promise<boolean> {
   const here = story(await tx.objectStore("commits").getAll(under(id)));
   const there = story(commits);
   if (here.startsWith(there)) return false;
-  if (!there.startsWith(here)) return merge(tx, { ...chat, id: `${id}~${fingerprint(there)}` });
+  if (!there.startsWith(here)) return merge(tx, { ...chat, id: `${id}~2` });
 
   const kept = await tx.objectStore("chats").get(id);
   const row = { id, title: kept?.title ?? title, createdAt, updatedAt, journalId: newId(), length: commits.length };

@@ -15,6 +15,8 @@ export class Database {
   readonly #name: string;
   readonly #migrations: readonly Migration[];
   #connection: Promise<IDBPDatabase<Schema>> | undefined;
+  /** An open is blocked. Later ones queue behind it, and get no event to say so. */
+  #blocked = false;
 
   constructor(name: string, migrations = MIGRATIONS) {
     this.#name = name;
@@ -65,6 +67,10 @@ export class Database {
         });
         opening.then(cancel, cancel);
       };
+      const blocked = () => {
+        this.#blocked = true;
+        giveUp(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED));
+      };
       const opening = openDB<Schema>(this.#name, this.#migrations.length, {
         upgrade: (db, version, _, transaction) => {
           const migrate = async () => {
@@ -72,9 +78,12 @@ export class Database {
           };
           complete(transaction, migrate).catch(reject);
         },
-        blocked: () => giveUp(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED)),
+        blocked,
         blocking: () => this.#drop(),
+      }).finally(() => {
+        this.#blocked = false;
       });
+      if (this.#blocked) blocked();
       giveUp(SILENT_MS, silence());
       opening.then(resolve, reject);
     });

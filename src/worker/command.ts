@@ -43,7 +43,7 @@ export function endingOf(state: State, runId: string): RunEnding | undefined {
   return ended?.ending ?? { status: "done", text: "", usage: NO_USAGE };
 }
 
-function isUnderWay({ run, queue }: State, runId: string): boolean {
+export function isUnderWay({ run, queue }: State, runId: string): boolean {
   return run?.id === runId || queue.some((queued) => queued.run.id === runId);
 }
 

@@ -29,18 +29,19 @@ export interface Seat {
   /** What to keep in view of the draft, if the run ends here. */
   remains(): { draft?: Part[] };
   show(change: Partial<Draft>): void;
+  /** Leaves the run alone until the journal changes. */
+  pause(reason: PauseReason): void;
 }
 
 export function needsDriver(state: State, run: Run, limits: Limits, online: boolean): boolean {
   return run.waiting === "network" ? online : next(state, run, limits).type !== "wait";
 }
 
-/** Waits for the lock, then drives the run as far as it goes. Resolves to the reason if it should not go on by itself. */
-export async function contend(seat: Seat, run: Run, signal: AbortSignal): Promise<PauseReason | undefined> {
-  const verdict = await seat.env.lock(signal, () => consider(seat, run, signal, true));
-  if (verdict !== "stand back") return verdict;
+/** Waits for the lock, then drives the run as far as it goes, unless it should not go on by itself. */
+export async function contend(seat: Seat, run: Run, signal: AbortSignal): Promise<void> {
+  if ((await seat.env.lock(signal, () => consider(seat, run, signal, true))) !== "stand back") return;
   await sleep(COURTESY_MS, signal);
-  return seat.env.lock(signal, () => consider(seat, run, signal, false)) as Promise<PauseReason | undefined>;
+  await seat.env.lock(signal, () => consider(seat, run, signal, false));
 }
 
 async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: boolean) {
@@ -59,26 +60,26 @@ async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: bo
   const [{ secrets, hasTools, hidden }, departures] = await abortable(asked, signal);
   const models = specs.flatMap((spec, index) => (secrets[index] ? [{ spec, secrets: secrets[index], index }] : []));
 
-  let pause = pauseOf(run, seat.draft(), departures);
-  // A hidden tab stands back for the page that the last driver was navigating to.
-  const lessFit = models.length === 0 || !hasTools || (hidden && run.driver !== undefined);
+  // A `resume()` that comes before the verdict finds no pause to lift, so what this tab asked for is never paused.
+  const own = seat.own.has(run.id);
+  let pause = run.waiting === "resume" ? "imported" : own ? undefined : pauseOf(run, seat.draft(), departures);
+  // A hidden tab stands back for the page that the last driver was navigating to, and any tab for a new run's sender.
+  const lessFit = models.length === 0 || !hasTools || (run.driver ? hidden : run.steps === 0 && !own);
   if (!pause && courteous && lessFit) return "stand back";
-  if (!pause && models.length === 0 && !seat.own.has(run.id)) pause = "no_key";
+  if (!pause && models.length === 0 && !own) pause = "no_key";
 
   const unchanged = () => journal.state.run === run && state.epoch === epoch;
   if (!pause) {
     const taken = await journal.append(() => (unchanged() ? [{ type: "takeover", driver: env.settings.pageId }] : []));
     if (taken) await drive(seat, run, epoch + 1, models, signal);
-    return undefined;
-  }
-  // Whoever sends a new message to a paused chat has given up on the old run.
-  if (!state.queue.some((queued) => seat.own.has(queued.run.id))) return unchanged() ? pause : undefined;
-  await journal.append(() => (unchanged() ? [{ type: "stop", runId: run.id, ...seat.remains() }] : []));
+  } else if (state.queue.some((queued) => seat.own.has(queued.run.id))) {
+    // Whoever sends a new message to a paused chat has given up on the old run.
+    await journal.append(() => (unchanged() ? [{ type: "stop", runId: run.id, ...seat.remains() }] : []));
+  } else if (unchanged()) seat.pause(pause);
   return undefined;
 }
 
-export function pauseOf(run: Run, draft: Draft | undefined, departures: Departures): PauseReason | undefined {
-  if (run.waiting === "resume") return "imported";
+function pauseOf(run: Run, draft: Draft | undefined, departures: Departures): PauseReason | undefined {
   const lost = run.driver ? [...run.lostDrivers, run.driver] : run.lostDrivers;
   if (lost.filter((page) => !departures[page]).length >= MOST_CRASHES) return "crashed";
   const interruptedAt = Math.max(run.activeAt, draft?.at ?? 0, departures[run.driver ?? ""] ?? 0);

@@ -1,7 +1,12 @@
 import type { ChatEvent, Message, Part, StepEvent } from "../core/chat.ts";
 import type { Draft } from "../core/journal.ts";
 import { isOpen, lastCalls, type State } from "../core/state.ts";
+import { NO_USAGE } from "../core/usage.ts";
 import { draftToMessage, toMessage } from "../core/view.ts";
+import { isUnderWay } from "./command.ts";
+
+/** How a run ends that has gone with its chat. */
+const DELETED = { status: "stopped", text: "", usage: NO_USAGE } as const;
 
 /** The step that has been announced and not ended. */
 interface Told {
@@ -26,8 +31,9 @@ export class Narrator {
     this.#state = state;
     this.#turns = state.turns.length;
     this.#endings = state.ended.length;
-    for (const { run, ending } of state.ended) {
-      if (awaited.includes(run.id)) this.#events.push({ type: "run_end", ...ending, runId: run.id });
+    for (const runId of awaited) {
+      const ending = state.ended.find(({ run }) => run.id === runId)?.ending ?? DELETED;
+      if (!isUnderWay(state, runId)) this.#events.push({ type: "run_end", ...ending, runId });
     }
   }
 
@@ -63,7 +69,7 @@ export class Narrator {
     const { run, queue } = this.#state;
     this.#endStep();
     for (const { id, usage } of [...(run ? [run] : []), ...queue.map((queued) => queued.run)]) {
-      this.#events.push({ type: "run_end", status: "stopped", text: "", usage, runId: id });
+      this.#events.push({ type: "run_end", ...DELETED, usage, runId: id });
     }
     this.#state = state;
     this.#turns = state.turns.length;

@@ -98,6 +98,10 @@ export class Session implements Seat {
     this.#save();
   };
 
+  pause(pause: PauseReason): void {
+    this.#halt = { pause };
+  }
+
   readonly #share = throttle(SHARE_DRAFT_MS, () => {
     const draft = this.draft();
     if (draft) this.env.announce({ type: "draft", draft });
@@ -154,8 +158,7 @@ export class Session implements Seat {
     const cancel = new AbortController();
     this.#contending = { run, cancel };
     try {
-      const pause = await contend(this, run, cancel.signal);
-      if (pause) this.#halt = { pause };
+      await contend(this, run, cancel.signal);
     } catch (error) {
       if (!cancel.signal.aborted) this.#halt = { fault: toErrorData(error) };
     }
