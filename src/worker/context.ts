@@ -73,7 +73,8 @@ async function compact(drive: Drive, model: Candidate, budget: number, room: num
     const last = whole.at(-1);
     const turnsFrom = last?.turn.role === "assistant" && last.tokens > budget ? state.turns.length : recent;
     const old = lean.filter((passage) => passage.position < turnsFrom);
-    if (turnsFrom > compaction.turnsFrom && old.length > 1) {
+    const kept = passagesOf(state, budget, { ...compaction, ...change, turnsFrom });
+    if (turnsFrom > compaction.turnsFrom && total(kept) < total(lean)) {
       change = { ...change, turnsFrom, summary: await summarise(drive, model, old, budget) };
     }
   }

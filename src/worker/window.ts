@@ -13,7 +13,7 @@ import type { Appended } from "./journal.ts";
 const USUAL_WINDOW = 128_000;
 const SMALLEST_WINDOW = 1024;
 /** Kept free for the answer, unless the model has a limit of its own or a small window. */
-const ANSWER_TOKENS = 8192;
+const ANSWER_TOKENS = 16_384;
 
 /** What an overflow taught holds only until the model's own settings change. */
 function windowKey(model: ModelSpec): string {
