@@ -28,6 +28,7 @@ export { fetchTool } from "./tools/fetch.ts";
 export { geolocationTool } from "./tools/geolocation.ts";
 export { jsonSchema } from "./tools/json-schema.ts";
 export { memoryTool } from "./tools/memory.ts";
+export type { Schema } from "./tools/schema.ts";
 export { clipboardTool } from "./tools/site/clipboard.ts";
 export { navigateTool } from "./tools/site/navigate.ts";
 export { pageTool } from "./tools/site/page.ts";

@@ -1,7 +1,7 @@
 import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
 import { AgentError } from "../core/errors.ts";
+import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, OBJECT, required, TEXT } from "../core/options.ts";
 import type { Agent, Tool } from "../index.ts";
-import { checkOptions } from "../tools/options.ts";
 import { Session } from "./session.ts";
 import { toTool } from "./tool.ts";
 
@@ -37,9 +37,15 @@ export interface McpConnection {
  */
 export async function connectMcp(agent: Pick<Agent, "addTools">, options: McpOptions): Promise<McpConnection> {
   if (typeof agent?.addTools !== "function") throw new AgentError("bad_option", "connectMcp() takes an agent first.");
-  checkOptions("connectMcp", options, ["url", "headers", "trusted", "prefix", "only", "onError"]);
+  checkOptions("connectMcp()", options, {
+    url: required(ADDRESS),
+    headers: OBJECT,
+    trusted: BOOLEAN,
+    prefix: TEXT,
+    only: listOf("tool names", TEXT),
+    onError: FUNCTION,
+  });
   const { only, onError = console.error } = options;
-  if (only && !Array.isArray(only)) throw new AgentError("bad_option", "`only` must be a list of tool names.");
 
   let tools: readonly Tool[] = [];
   let remove = () => {};

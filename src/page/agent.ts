@@ -4,6 +4,7 @@ import { newId } from "../core/id.ts";
 import type { Setup } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
 import type { ModelInfo, ModelSpec } from "../core/model.ts";
+import { check, checkOptions, NAME, TEXT } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
 import type { Tool } from "../tools/define.ts";
 import type { Chat } from "./chat.ts";
@@ -13,15 +14,7 @@ import { Keyring, type Keys, type ProviderRef } from "./keys.ts";
 import { Link } from "./link.ts";
 import { type Memory, openMemory } from "./memory.ts";
 import { readModel } from "./models.ts";
-import {
-  type AgentOptions,
-  CONFIGURATION_RULES,
-  type Configuration,
-  checkAgentOptions,
-  checkOptions,
-  expectText,
-  toLimits,
-} from "./options.ts";
+import { AGENT_RULES, type AgentOptions, CONFIGURATION_RULES, type Configuration, toLimits } from "./options.ts";
 import { createPageSide } from "./page-side.ts";
 import { PageTools } from "./page-tools.ts";
 import { askToPersist } from "./web-storage.ts";
@@ -61,7 +54,7 @@ const SYSTEM_MS = 30_000;
  * const { text } = await agent.chat("trip").send("Where am I? Remember it.");
  */
 export function createAgent(options: AgentOptions = {}): Agent {
-  checkAgentOptions(options);
+  checkOptions("createAgent()", options, AGENT_RULES);
   const { name = "default", fallbackText = FALLBACK_TEXT, router = true } = options;
   const routerModel = typeof router === "object" ? readModel(router.model) : undefined;
   const departures = departureLog(name);
@@ -122,16 +115,15 @@ export function createAgent(options: AgentOptions = {}): Agent {
   configure({ model: options.model, system: options.system });
   tools.add(options.tools ?? []);
 
-  const { set, has, needed, check, forget } = keyring;
   return {
-    chat: (id = newId()) => chats.get(expectText("A chat's id", id)),
+    chat: (id = newId()) => chats.get(check("A chat's id", id, NAME)),
     chats: chats.api,
-    keys: { set, has, needed, check, forget },
+    keys: keyring.api,
     models: keyring.listModels,
     configure,
     addTools: (added) => tools.add([added].flat()),
     memory<Value>(collection = "memory") {
-      const memory = memories.get(collection) ?? openMemory(link, expectText("A collection's name", collection));
+      const memory = memories.get(collection) ?? openMemory(link, check("A collection's name", collection, NAME));
       memories.set(collection, memory);
       return memory.api as Memory<unknown> as Memory<Value>;
     },
@@ -151,7 +143,7 @@ async function askSystem(system: Configuration["system"], stopped: AbortSignal):
   if (typeof system !== "function") return system ?? "";
   try {
     const text = await abortable(Promise.resolve(system()), AbortSignal.any([stopped, AbortSignal.timeout(SYSTEM_MS)]));
-    return expectText("What it returns", text, { blank: true });
+    return check("What it returns", text, TEXT);
   } catch (error) {
     if (stopped.aborted) return "";
     throw new AgentError("bad_option", `The "system" function failed, so nothing was sent: ${messageOf(error)}`);

@@ -1,8 +1,8 @@
 import type { ChatInfo } from "../core/chat.ts";
+import { check, NAME, TEXT } from "../core/options.ts";
 import type { Link } from "./link.ts";
 import { LiveList } from "./live-list.ts";
 import { type ChatHost, OpenChat } from "./open-chat.ts";
-import { expectText } from "./options.ts";
 
 /**
  * The saved chats, most recently changed first. A chat is saved with its first message.
@@ -42,8 +42,8 @@ export class ChatRegistry {
     this.api = {
       list: this.list.read,
       subscribe: this.list.subscribe,
-      search: async (text) => link.call((worker) => worker.listChats(expectText("The search", text, { blank: true }))),
-      rename: async (id, title) => link.call((worker) => worker.renameChat(id, expectText("The title", title).trim())),
+      search: async (text) => link.call((worker) => worker.listChats(check("The search", text, TEXT))),
+      rename: async (id, title) => link.call((worker) => worker.renameChat(id, check("The title", title, NAME).trim())),
       delete: (id) => this.#delete(link, id),
     };
   }
@@ -61,7 +61,7 @@ export class ChatRegistry {
 
   #delete(link: Link, id: string): Promise<void> {
     return link.call(async (worker) => {
-      await worker.deleteChat(expectText("A chat's id", id));
+      await worker.deleteChat(check("A chat's id", id, NAME));
       if (!this.open.get(id)?.release()) return;
       this.open.delete(id);
       await worker.close(id);

@@ -1,11 +1,11 @@
 import { AgentError } from "../core/errors.ts";
 import type { Endpoint, ModelInfo, ModelSpec, Secrets } from "../core/model.ts";
+import { checkOptions, oneOf } from "../core/options.ts";
 import { keyOf } from "../core/request.ts";
 import { needsKey } from "../providers/hosts.ts";
 import { cleanKey } from "./clean-key.ts";
 import type { Link } from "./link.ts";
 import { endpointOf, type KnownModel, secretsOf } from "./models.ts";
-import { checkOptions } from "./options.ts";
 import { askToPersist, webStorage } from "./web-storage.ts";
 
 /** How long a key is kept: until the page is left, until the tab is closed, or on this device until it is forgotten. */
@@ -32,8 +32,6 @@ export interface Keys {
   forget(model: ProviderRef): Promise<void>;
 }
 
-const REMEMBER = ["memory", "tab", "device"];
-
 const originOf = (endpoint: Required<Endpoint>) => new URL(endpoint.baseUrl).origin;
 
 /** Every secret that this page has, and the models that it was given. */
@@ -50,9 +48,7 @@ export class Keyring implements Keys {
   }
 
   set = async (model: ProviderRef, pasted: string, options: { remember?: Remember } = {}): Promise<void> => {
-    checkOptions("keys.set()", options, {
-      remember: [REMEMBER.join(", "), (value) => REMEMBER.includes(value as string)],
-    });
+    checkOptions("keys.set()", options, { remember: oneOf("memory", "tab", "device") });
     const { remember = "tab" } = options;
     const origin = originOf(endpointOf(model));
     const key = cleanKey(pasted);
@@ -89,7 +85,8 @@ export class Keyring implements Keys {
     await this.#link.call((worker) => worker.saveKey(origin, undefined));
   };
 
-  // What follows is for the agent, and no part of `Keys`.
+  /** All that a user of the agent is given. What follows is for the agent itself. */
+  readonly api: Keys = { set: this.set, has: this.has, needed: this.needed, check: this.check, forget: this.forget };
 
   listModels = async (model: ProviderRef): Promise<ModelInfo[]> => {
     const secrets = await this.#secrets(model);

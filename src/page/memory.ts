@@ -1,10 +1,10 @@
 import { AgentError } from "../core/errors.ts";
 import { type Json, parseJson } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
+import { check, NAME } from "../core/options.ts";
 import type { MemoryItem } from "../core/tool.ts";
 import type { Link } from "./link.ts";
 import { LiveList } from "./live-list.ts";
-import { expectText } from "./options.ts";
 
 /**
  * The page's own view of what a memory tool keeps. `put` does not check a value against that tool's schema.
@@ -26,7 +26,7 @@ export interface Memory<Value = Json> {
 
 export function openMemory(link: Link, name: string): { api: Memory; list: LiveList<MemoryItem> } {
   const list = new LiveList(() => link.call((worker) => worker.listMemory(name)));
-  const idOf = (id: string) => expectText("An item's id", id);
+  const idOf = (id: string) => check("An item's id", id, NAME);
   const api: Memory = {
     list: list.read,
     subscribe: list.subscribe,

@@ -1,37 +1,43 @@
-import { AgentError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import type { CustomModel, Endpoint, HostedModel, Model, ModelSpec, Secrets } from "../core/model.ts";
+import {
+  BOOLEAN,
+  checkOptions,
+  either,
+  NAME,
+  OBJECT,
+  oneOf,
+  type Rule,
+  refuse,
+  required,
+  TEXT,
+  wholeFrom,
+} from "../core/options.ts";
 import { resolveEndpoint } from "../providers/hosts.ts";
 import { cleanKey } from "./clean-key.ts";
-import { COUNT, checkOptions, expectText, NAME, OBJECT, type Rule, TEXT } from "./options.ts";
 
 /** A model taken apart: what may be recorded, and what stays on this page. */
 export type KnownModel = { spec: ModelSpec; secrets: Secrets; engine?: CustomModel };
-
-const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 
 const isPrice = (value: unknown) =>
   isObject(value) && [value.input, value.output, ...Object.values(value)].every((n) => typeof n === "number" && n >= 0);
 
 const TRAITS = {
-  id: NAME,
-  contextWindow: COUNT,
-  maxOutputTokens: COUNT,
+  id: required(NAME),
+  contextWindow: wholeFrom(1),
+  maxOutputTokens: wholeFrom(1),
   price: ["{ input, output }, for a million tokens each", isPrice],
-  textCalls: ["true or false", (value) => typeof value === "boolean"],
+  textCalls: BOOLEAN,
 } satisfies Record<string, Rule>;
 
 const HOSTED: Record<keyof HostedModel, Rule> = {
   ...TRAITS,
-  provider: NAME,
+  provider: required(NAME),
   baseUrl: TEXT,
   apiKey: ["text", (value) => typeof value === "string" || value === null],
   headers: ["an object of legal header names and values", areHeaders],
   body: OBJECT,
-  reasoning: [
-    `${EFFORTS.join(", ")}, or a number of tokens`,
-    (value) => EFFORTS.includes(value as string) || Number.isInteger(value),
-  ],
+  reasoning: either(oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max"), wholeFrom(0)),
 };
 
 function areHeaders(value: unknown): boolean {
@@ -44,16 +50,15 @@ function areHeaders(value: unknown): boolean {
 }
 
 export function readModel(model: Model): KnownModel {
-  const id = expectText("model.id", model.id).trim();
   if ("stream" in model) {
-    const { contextWindow, maxOutputTokens, price, textCalls } = model;
+    const { id, contextWindow, maxOutputTokens, price, textCalls } = model;
     const traits = { id, contextWindow, maxOutputTokens, price, textCalls };
-    checkOptions("model", traits, TRAITS);
+    checkOptions("the model", traits, TRAITS);
     return { spec: asRecorded({ provider: "custom", ...traits }), secrets: {}, engine: model };
   }
-  checkOptions("model", model, HOSTED);
+  checkOptions("the model", model, HOSTED);
   const { apiKey, headers, ...open } = model;
-  return { spec: asRecorded({ ...open, id, ...endpointOf(model) }), secrets: secretsOf(model) };
+  return { spec: asRecorded({ ...open, id: open.id.trim(), ...endpointOf(model) }), secrets: secretsOf(model) };
 }
 
 /** A copy that is plain JSON, whatever proxies a UI framework has wrapped the original in. */
@@ -62,7 +67,7 @@ function asRecorded(spec: object): ModelSpec {
 }
 
 export function endpointOf(model: Endpoint): Required<Endpoint> {
-  if (!isObject(model)) throw new AgentError("bad_option", 'Name a provider, as in { provider: "anthropic" }.');
+  if (!isObject(model)) refuse('Name a provider, as in { provider: "anthropic" }.');
   return resolveEndpoint(model, globalThis.document?.baseURI ?? "http://localhost/");
 }
 

@@ -1,6 +1,18 @@
-import { AgentError } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import { nearest } from "../core/nearest.ts";
+import {
+  BOOLEAN,
+  checkOptions,
+  either,
+  FUNCTION,
+  listOf,
+  NAME,
+  OBJECT,
+  POSITIVE,
+  type Rule,
+  refuse,
+  required,
+  TEXT,
+} from "../core/options.ts";
 import type { EarlierResult, ToolSpec } from "../core/tool.ts";
 import { type Schema, toJsonSchema } from "./schema.ts";
 import { fits, shapesOf } from "./shapes.ts";
@@ -48,34 +60,23 @@ export interface Tool<Input = unknown> {
   pinned?: boolean;
 }
 
-type Rule = [expected: string, test: (value: unknown) => boolean];
-
-const is = (type: string) => (value: unknown) => typeof value === type;
-const listOf = (test: Rule[1]) => (value: unknown) => Array.isArray(value) && value.every(test);
-const perCall = (type: string): Rule => [
-  `a ${type} or a function`,
-  (value) => is(type)(value) || is("function")(value),
-];
-
-function rules(): Record<keyof Tool, Rule> {
-  return {
-    name: [
-      "1 to 128 letters, digits, _, - or .",
-      (value) => typeof value === "string" && /^[\w.-]{1,128}$/.test(value),
-    ],
-    description: ["text that says when to use the tool", (value) => typeof value === "string" && /\S/.test(value)],
-    input: ["the schema of an object", Boolean],
-    run: ["a function", is("function")],
-    readOnly: perCall("boolean"),
-    needsApproval: perCall("boolean"),
-    after: ["a list of tool names", listOf(is("string"))],
-    sequential: ["a boolean", is("boolean")],
-    label: perCall("string"),
-    timeoutMs: ["a number above 0", (value) => typeof value === "number" && value > 0],
-    examples: ["a list of input objects", listOf(isObject)],
-    pinned: ["a boolean", is("boolean")],
-  };
-}
+const RULES: Record<keyof Tool, Rule> = {
+  name: required([
+    "1 to 128 letters, digits, _, - or .",
+    (value) => typeof value === "string" && /^[\w.-]{1,128}$/.test(value),
+  ]),
+  description: required(NAME),
+  input: ["the schema of an object", Boolean],
+  run: required(FUNCTION),
+  readOnly: either(BOOLEAN, FUNCTION),
+  needsApproval: either(BOOLEAN, FUNCTION),
+  after: listOf("tool names", TEXT),
+  sequential: BOOLEAN,
+  label: either(TEXT, FUNCTION),
+  timeoutMs: POSITIVE,
+  examples: listOf("input objects", OBJECT),
+  pinned: BOOLEAN,
+};
 
 /**
  * Defines a tool, and types `run`'s argument from `input`. Throws `bad_option` if a field is wrong.
@@ -91,24 +92,12 @@ function rules(): Record<keyof Tool, Rule> {
  */
 export function defineTool<Input = Record<string, never>>(tool: Tool<Input>): Tool<Input> {
   if (!isObject(tool as unknown)) refuse(`Expected a tool, as defineTool() returns, but got ${typeof tool}.`);
-  const known = rules();
-  const fields = Object.keys(known) as (keyof Tool)[];
-  const about = (field: string) => `The \`${field}\` of the tool "${String(tool.name ?? "")}"`;
-
-  // A misspelt `needsApproval` must not pass in silence.
-  for (const field of Object.keys(tool)) {
-    if (Object.hasOwn(known, field)) continue;
-    refuse(`${about(field)} is not a field of a tool. Use ${nearest(field, fields) ?? fields.join(", ")}.`);
-  }
-  for (const field of fields) {
-    const [expected, test] = known[field];
-    const isOmitted = tool[field] === undefined && !/^(name|description|run)$/.test(field);
-    if (!isOmitted && !test(tool[field])) refuse(`${about(field)} must be ${expected}.`);
-  }
+  const owner = `the tool "${String(tool.name ?? "")}"`;
+  checkOptions(owner, tool, RULES);
   if (tool.input) {
-    const schema = toJsonSchema(tool.input, about("input"));
-    if (!shapesOf(schema, schema).some((shape) => fits({}, shape)))
-      refuse(`${about("input")} must be ${known.input[0]}.`);
+    const about = `The \`input\` of ${owner}`;
+    const schema = toJsonSchema(tool.input, about);
+    if (!shapesOf(schema, schema).some((shape) => fits({}, shape))) refuse(`${about} must be ${RULES.input[0]}.`);
   }
   return tool;
 }
@@ -143,8 +132,4 @@ export function toSpec({ name, description, input, examples = [], pinned }: Tool
     input: { properties: {}, ...(input && toJsonSchema(input)), type: "object" },
     ...(pinned && { pinned }),
   };
-}
-
-function refuse(message: string): never {
-  throw new AgentError("bad_option", message);
 }

@@ -1,9 +1,8 @@
 import * as v from "valibot";
-import { AgentError } from "../core/errors.ts";
 import { type Json, toText } from "../core/json.ts";
+import { ADDRESS, checkOptions, either, listOf, refuse, TEXT } from "../core/options.ts";
 import { SCOPE, type ScopedTool, WorkerJob } from "./built-in.ts";
 import type { Tool } from "./define.ts";
-import { checkOptions } from "./options.ts";
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] as const;
 
@@ -24,7 +23,10 @@ export interface FetchToolOptions {
  * const agent = createAgent({ model, tools: [fetchTool({ allow: ["https://api.open-meteo.com"] })] });
  */
 export function fetchTool(options: FetchToolOptions = {}): Tool {
-  checkOptions("fetchTool", options, ["allow", "methods"]);
+  checkOptions("fetchTool()", options, {
+    allow: either(TEXT, listOf("origins", ADDRESS)),
+    methods: either(TEXT, listOf("methods", TEXT)),
+  });
   const listed = [options.allow ?? []].flat();
   const allowsAny = listed.includes("*");
   const allowsOwn = allowsAny || options.allow === undefined;
@@ -106,8 +108,4 @@ function toOrigin(entry: unknown): string {
 function toMethod(entry: unknown): string {
   const method = METHODS.find((method) => method === String(entry).toUpperCase());
   return method ?? refuse(`\`methods\` takes ${METHODS.join(", ")}, but got "${entry}".`);
-}
-
-function refuse(message: string): never {
-  throw new AgentError("bad_option", `fetchTool's ${message}`);
 }

@@ -1,5 +1,5 @@
+import { BOOLEAN, checkOptions } from "../core/options.ts";
 import type { Tool } from "./define.ts";
-import { checkOptions } from "./options.ts";
 
 export interface GeolocationToolOptions {
   /** Give the position as exactly as the device knows it. By default it is rounded to about a kilometre. */
@@ -22,7 +22,7 @@ const TIMED_OUT = "Finding the location timed out.";
  * const agent = createAgent({ model, tools: [geolocationTool()] });
  */
 export function geolocationTool(options: GeolocationToolOptions = {}): Tool {
-  checkOptions("geolocationTool", options, ["precise"]);
+  checkOptions("geolocationTool()", options, { precise: BOOLEAN });
   const precise = options.precise === true;
   return {
     name: "get_location",

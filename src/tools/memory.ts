@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { fingerprint } from "../core/id.ts";
 import type { Json, JsonObject } from "../core/json.ts";
+import { checkOptions, NAME } from "../core/options.ts";
 import { WorkerJob } from "./built-in.ts";
 import { defineTool, type Tool } from "./define.ts";
-import { checkOptions } from "./options.ts";
 import { toPlain } from "./plain.ts";
 import { repair } from "./repair.ts";
 import { type Issue, type Schema, toJsonSchema } from "./schema.ts";
@@ -36,7 +36,7 @@ type Request =
  * });
  */
 export function memoryTool(options: MemoryToolOptions = {}): Tool {
-  checkOptions("memoryTool", options, ["name", "description", "input"]);
+  checkOptions("memoryTool()", options, { name: NAME, description: NAME, input: ["a schema", Boolean] });
   const {
     name = "memory",
     description = "Your memory, which lasts across chats. Use it to save what the user wants remembered, and look " +

@@ -1,8 +1,7 @@
 import * as v from "valibot";
-import { AgentError } from "../../core/errors.ts";
+import { checkOptions, wholeFrom } from "../../core/options.ts";
 import { search } from "../../core/search.ts";
 import type { Tool } from "../define.ts";
-import { checkOptions } from "../options.ts";
 import { openPagefind } from "./pagefind.ts";
 import { openSitemap } from "./sitemap.ts";
 
@@ -32,9 +31,8 @@ const EXCERPT_CHARS = 1000;
  * const agent = createAgent({ model, tools: [siteSearchTool({ maxPages: 200 })] });
  */
 export function siteSearchTool(options: SiteSearchToolOptions = {}): Tool {
-  checkOptions("siteSearchTool", options, ["maxPages"]);
+  checkOptions("siteSearchTool()", options, { maxPages: wholeFrom(1) });
   const { maxPages = 100 } = options;
-  if (!(maxPages >= 1)) throw new AgentError("bad_option", "siteSearchTool's `maxPages` must be a number above 0.");
   let opening: Promise<Searcher | undefined> | undefined;
 
   const tool: Tool<{ query: string }> = {
