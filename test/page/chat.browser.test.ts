@@ -33,3 +33,83 @@ test("a scripted run goes through the worker, tells its events, and is there aft
     [{ name: "get_time", state: "done", output: "12:00" }],
   ]);
 });
+
+test("a snapshot shares every message and part that did not change, and is the same object until one does", async () => {
+  const page = await world.open();
+  const shared = await page.evaluate(async () => {
+    const model = scriptedModel(["First.", { reasoning: "Hm.", text: "One two three four." }], { delayMs: 20 });
+    const { send, subscribe, getSnapshot } = createAgent({ model }).chat();
+    await send("One");
+    const before = getSnapshot();
+    const reasonings = new Set();
+    subscribe(({ messages }) => messages[3] && reasonings.add(messages[3].parts[0]));
+    const stable = before === getSnapshot();
+    await send("Two");
+    const kept = before.messages.every((message, i) => message === getSnapshot().messages[i]);
+    return { stable, kept, before: before.messages.length, reasonings: reasonings.size };
+  });
+  expect(shared).toEqual({ stable: true, kept: true, before: 2, reasonings: 1 });
+});
+
+test("iterating a run replays it from the start, and break does not stop it", async () => {
+  const page = await world.open();
+  const outcome = await page.evaluate(async () => {
+    const chat = createAgent({ model: scriptedModel(["One two three."], { delayMs: 5 }) }).chat();
+    const all = chat.events();
+    const run = chat.send("Count");
+    for await (const event of run) if (event.type === "text") break;
+    const { text } = await run;
+    const { events } = await follow(run);
+    return { text, replayed: events.map((event) => event.delta ?? "").join(""), first: (await all.next()).value.type };
+  });
+  expect(outcome).toEqual({ text: "One two three.", replayed: "One two three.", first: "step_start" });
+});
+
+test("messages sent during a run queue in order, each with the system prompt of its own moment", async () => {
+  const page = await world.open();
+  const texts = await page.evaluate(async () => {
+    let asked = 0;
+    const model = scriptedModel(({ system, turns }) => `${system} ${turns.at(-1).parts[0].text}`);
+    // The first prompt is the slowest to come.
+    const system = () => ((n) => new Promise((resolve) => setTimeout(resolve, 60 / n, `#${n}`)))(++asked);
+    const chat = createAgent({ model, system }).chat();
+    await Promise.all(["a", "b", "c"].map((text) => chat.send(text)));
+    return transcript(chat.getSnapshot());
+  });
+  expect(texts).toEqual(["user: a", "assistant: #1 a", "user: b", "assistant: #2 b", "user: c", "assistant: #3 c"]);
+});
+
+test("a message that cannot be sent is refused with the reason, and the next one goes", async () => {
+  const page = await world.open();
+  const outcome = await page.evaluate(async () => {
+    const chat = createAgent({ model: scriptedModel(["Yes."]) }).chat();
+    const bad = [" \n", 42, new Blob(["%PDF"], { type: "application/pdf" }), "x".repeat(17 * 2 ** 20)];
+    const errors = await Promise.all([
+      ...bad.map((input) => failure(chat.send(input))),
+      failure(createAgent().chat().send("Hi")),
+    ]);
+    await chat.send("Hi");
+    return [...errors.map((error) => error.message), ...transcript(chat.getSnapshot())];
+  });
+  expect(outcome).toEqual(
+    ["is empty", "A message is text", "application/pdf", "16 MB", "no model", "user: Hi", "assistant: Yes."].map(
+      (words) => expect.stringContaining(words),
+    ),
+  );
+});
+
+test("a custom model that throws fails the run with its words, and one that is unreachable is passed over", async () => {
+  const page = await world.open();
+  const outcome = await page.evaluate(async () => {
+    const failing = (error) => scriptedModel(() => Promise.reject(error), { id: "failing" });
+    const send = (model) =>
+      createAgent({ model, limits: { maxRetries: 0 } })
+        .chat()
+        .send("Hi");
+    return [
+      (await failure(send(failing(new Error("Out of memory"))))).message,
+      (await send([failing(new AgentError("unreachable", "Not loaded")), scriptedModel(["Spare."])])).text,
+    ];
+  });
+  expect(outcome).toEqual([expect.stringContaining("Out of memory"), "Spare."]);
+});

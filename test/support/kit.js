@@ -30,3 +30,18 @@ function failure(promise) {
 }
 
 Object.assign(globalThis, tabloop, testing, { v, z, until, callsIn, transcript, failure });
+
+/** A tool with no schema to speak of. */
+globalThis.tool = (name, run, fields) =>
+  tabloop.defineTool({ name, description: `The ${name} tool.`, input: v.looseObject({}), run, ...fields });
+
+/** A run's events, and its result or failure. */
+globalThis.follow = async (run) => {
+  const events = [];
+  const error = await failure(
+    (async () => {
+      for await (const event of run) events.push(event);
+    })(),
+  );
+  return { events, error, result: error ? undefined : await run };
+};

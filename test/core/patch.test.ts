@@ -1,0 +1,41 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { applyPatch, diff } from "../../src/core/patch.ts";
+
+const part = fc.oneof(
+  fc.record({
+    type: fc.constantFrom("text", "reasoning"),
+    text: fc.string({ unit: fc.constantFrom("a", "b"), maxLength: 3 }),
+  }),
+  fc.record({ type: fc.constant("tool"), state: fc.constantFrom("running", "done") }),
+);
+const message = fc.record(
+  { id: fc.constantFrom("1", "2", "3"), parts: fc.array(part, { maxLength: 3 }), queued: fc.boolean() },
+  { requiredKeys: ["id", "parts"] },
+);
+const messages = fc.uniqueArray(message, { selector: ({ id }) => id });
+
+test("a patch turns any list of messages into any other", () => {
+  const kept = { id: "0", parts: [] };
+  const property = fc.property(messages, messages, (before, after) => {
+    const patched = applyPatch([kept, ...before], structuredClone(diff(1, before, after)));
+    expect(patched).toEqual([kept, ...after]);
+    expect(patched[0]).toBe(kept);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("text that has grown crosses as what was added, and a patch with no change gives the same list", () => {
+  const saying = (text) => [
+    {
+      id: "1",
+      parts: [
+        { type: "reasoning", text: "Hm" },
+        { type: "text", text },
+      ],
+    },
+  ];
+  const before = saying("One");
+  expect(diff(0, before, saying("One two")).messages[0].parts).toEqual([null, " two"]);
+  expect(applyPatch(before, diff(0, before, saying("One")))).toBe(before);
+});
