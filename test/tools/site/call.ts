@@ -13,9 +13,9 @@ export const strictPage = (body, policy = "default-src 'self'") => ({
 export function call(page, maker, input = {}, options = undefined) {
   return page.evaluate(
     async ([maker, input, options]) => {
-      globalThis.tool ??= globalThis[maker](options);
-      const model = scriptedModel([{ calls: [{ name: tool.name, input }] }, "Done."]);
-      const agent = createAgent({ model, tools: [tool], workerUrl: "/dist/tabloop.worker.js" });
+      globalThis.siteTool ??= globalThis[maker](options);
+      const model = scriptedModel([{ calls: [{ name: siteTool.name, input }] }, "Done."]);
+      const agent = createAgent({ model, tools: [siteTool], workerUrl: "/dist/tabloop.worker.js" });
       const chat = agent.chat();
       chat.subscribe((snapshot) => {
         for (const { state, callId } of callsIn(snapshot)) {

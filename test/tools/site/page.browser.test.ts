@@ -7,7 +7,7 @@ const world = useBrowser();
 async function open(route) {
   world.site.routes["/shop/tea.html"] = route;
   const page = await world.open("/shop/tea.html");
-  await page.evaluate(() => void Object.assign(globalThis, { tool: pageTool() }));
+  await page.evaluate(() => void Object.assign(globalThis, { siteTool: pageTool() }));
   return page;
 }
 const read = async (page) => (await call(page, "pageTool")).output;

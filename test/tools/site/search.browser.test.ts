@@ -143,6 +143,6 @@ describe("with a Pagefind index", () => {
 
 test("a wrong option is refused by name", async () => {
   const page = await world.open();
-  await expect(page.evaluate(() => siteSearchTool({ maxPages: 0 }))).rejects.toThrow(/maxPages.*above 0/);
-  await expect(page.evaluate(() => siteSearchTool({ pages: 5 }))).rejects.toThrow(/maxPages.*"pages"/);
+  await expect(page.evaluate(() => siteSearchTool({ maxPages: 0 }))).rejects.toThrow(/maxPages.*1 or more/);
+  await expect(page.evaluate(() => siteSearchTool({ pages: 5 }))).rejects.toThrow(/`pages`.*maxPages/);
 });
