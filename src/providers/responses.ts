@@ -45,6 +45,7 @@ interface Answer {
 interface Payload extends Answer {
   type?: string;
   output_index?: number;
+  item_id?: string;
   item?: Item;
   delta?: string;
   response?: Answer;
@@ -116,6 +117,12 @@ function decode(emit: Emit): Decoder<Payload> {
   let refusal = "";
   let stop: string | undefined;
 
+  /** llama.cpp's server sends no `output_index`, and names an item by either of its ids. */
+  function indexOf(ids: (string | undefined)[]): number {
+    const known = [...items].find(([, { item }]) => ids.some((id) => id && (id === item.id || id === item.call_id)));
+    return known?.[0] ?? (ids.some(Boolean) ? items.size : Math.max(items.size - 1, 0));
+  }
+
   function open(item: Item, index: number) {
     const entry = items.get(index) ?? { item, length: 0 };
     if (!items.has(index) && item.type === "function_call") {
@@ -186,7 +193,8 @@ function decode(emit: Emit): Decoder<Payload> {
 
   return {
     read(payload) {
-      const { type, output_index: index = 0, item, delta = "", response } = payload;
+      const { type, item, delta = "", response } = payload;
+      const index = payload.output_index ?? indexOf([payload.item_id, item?.call_id, item?.id]);
       const event = type?.slice("response.".length);
       switch (event) {
         case "output_text.delta":

@@ -64,3 +64,26 @@ test.each([
   const { input, ...rest } = (await requestFor(hosted("openai", fields))).body;
   expect(rest).toEqual({ model: "m", stream: true, store: false, ...expected });
 });
+
+test("items are told apart by their ids where a server sends no output_index, as llama.cpp does", async () => {
+  const calls = ["Oslo", "Lima"].map((city) => ({
+    type: "function_call",
+    call_id: city,
+    name: "f",
+    arguments: `{"city":"${city}"}`,
+  }));
+  const reply = await read(
+    "openai",
+    sse(
+      { type: "response.output_item.added", item: { ...message, content: [] } },
+      { type: "response.output_text.delta", item_id: message.id, delta: "Hi" },
+      ...calls.flatMap((item) => [
+        { type: "response.output_item.added", item: { ...item, arguments: "" } },
+        { type: "response.function_call_arguments.delta", item_id: item.call_id, delta: item.arguments },
+      ]),
+      ...[message, ...calls].map((item) => ({ type: "response.output_item.done", item })),
+      { type: "response.completed", response: { output: [message, ...calls] } },
+    ),
+  );
+  expect([reply.text, ...reply.calls.map(({ input }) => input.city)]).toEqual(["Hi", "Oslo", "Lima"]);
+});
