@@ -22,6 +22,10 @@ export interface ImagePart {
   data: string;
 }
 
+export function isImageType(mediaType: string): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+}
+
 /** How a call ended. `interrupted` means that it had started, and whether it took effect is unknown. */
 export type EndState = "done" | "error" | "denied" | "cancelled" | "interrupted";
 

@@ -1,11 +1,8 @@
 import type { CallToolResult, ContentBlock, Tool as RemoteTool } from "@modelcontextprotocol/client";
-import type { ImagePart } from "../core/chat.ts";
+import { type ImagePart, isImageType } from "../core/chat.ts";
 import { fingerprint } from "../core/id.ts";
 import { type JsonObject, parseJson, sameJson } from "../core/json.ts";
-import type { Tool } from "../tools/define.ts";
-import { isImageType } from "../tools/images.ts";
-import { jsonSchema } from "../tools/json-schema.ts";
-import type { Schema } from "../tools/schema.ts";
+import { jsonSchema, type Schema, type Tool } from "../index.ts";
 import type { McpOptions } from "./connect.ts";
 import type { Session } from "./session.ts";
 

@@ -1,4 +1,4 @@
-import type { ImagePart } from "../core/chat.ts";
+import { type ImagePart, isImageType } from "../core/chat.ts";
 import { AgentError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
@@ -23,10 +23,6 @@ export function asImage(value: unknown): ImagePart | Promise<ImagePart> | undefi
   checkImage(mediaType, data.length * 0.75);
   if (/[^A-Za-z\d+/=]/.test(data)) throw new AgentError("bad_option", "An image's `data` must be bare base64.");
   return { type, mediaType, data };
-}
-
-export function isImageType(mediaType: string): boolean {
-  return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
 }
 
 function checkImage(mediaType: string, size: number): void {
