@@ -56,8 +56,10 @@ export function fold(state: State, entry: Entry): void {
       return;
     case "takeover":
       state.epoch++;
-      if (run?.driver) run.lostDrivers.push(run.driver);
-      if (run) Object.assign(run, { driver: entry.driver, waiting: undefined, planned: false });
+      if (!run) return;
+      if (run.driver) run.lostDrivers.push(run.driver);
+      run.keyed = [...new Set([...run.keyed, ...entry.keyed])];
+      Object.assign(run, { driver: entry.driver, waiting: undefined, planned: false });
       return;
     case "wait":
       if (run) Object.assign(run, { driver: undefined, waiting: entry.for });
@@ -98,7 +100,7 @@ export function fold(state: State, entry: Entry): void {
   }
 }
 
-const FRESH_START = { modelIndex: 0, driver: undefined, waiting: undefined };
+const FRESH_START = { modelIndex: 0, keyed: [], driver: undefined, waiting: undefined };
 
 type RunStart = { runId: string; setup: Partial<Setup>; at: number };
 

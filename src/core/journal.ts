@@ -26,8 +26,11 @@ export type Command<RunSetup = Partial<Setup>> =
 
 /** What happened. Only the driver appends one. */
 export type Outcome =
-  /** A page became the driver. This raises the chat's epoch, as `resume` and `retry` do. */
-  | { type: "takeover"; driver: string }
+  /**
+   * A page became the driver. This raises the chat's epoch, as `resume` and `retry` do. `keyed` are the places of the
+   * models that it has a key for, which is how other pages learn that a site's own server needs one.
+   */
+  | { type: "takeover"; driver: string; keyed: number[] }
   /** The driver let go, as there is nothing to do for now. */
   | { type: "wait"; for: "approval" | "network" }
   | ({ type: "response" } & Response)

@@ -35,6 +35,8 @@ export interface Run {
   driver?: string | undefined;
   /** Pages that drove it and went away without letting go. */
   lostDrivers: string[];
+  /** The places of the models that a driver has had a key for. */
+  keyed: number[];
   waiting?: "approval" | "network" | "resume" | undefined;
   /** The present driver has planned the open calls. Another page may have other tools, so each plans anew. */
   planned: boolean;

@@ -50,10 +50,7 @@ export class OpenChat implements Chat {
         throw error;
       });
     this.#outbox = new Outbox(`tabloop:${host.name}:outbox:${id}`, deliver);
-    for (const left of this.#outbox.unstash()) {
-      if (left.type !== "send" || "setup" in left) this.#postUnwatched(left);
-      else this.#postUnwatched(this.#withSetup(left), left);
-    }
+    this.#postLeft();
   }
 
   get ready(): Promise<void> {
@@ -149,7 +146,7 @@ export class OpenChat implements Chat {
 
   /** The page is back, with the commands that it had not delivered. */
   returned(): void {
-    this.#outbox.unstash();
+    this.#postLeft();
     this.open();
   }
 
@@ -206,6 +203,14 @@ export class OpenChat implements Chat {
       (error) => handle.fail(error),
     );
     return handle;
+  }
+
+  /** Posts the commands that an earlier page of this tab had no time to deliver. */
+  #postLeft(): void {
+    for (const left of this.#outbox.unstash()) {
+      if (left.type !== "send" || "setup" in left) this.#postUnwatched(left);
+      else this.#postUnwatched(this.#withSetup(left), left);
+    }
   }
 
   /** Posts a command that no one is waiting for, so that its failure can only show in the snapshot. */

@@ -1,4 +1,5 @@
 import type { PageCommand } from "../core/bridge.ts";
+import { sameJson } from "../core/json.ts";
 import { webStorage } from "./web-storage.ts";
 
 /** A message without its run's setup, which takes as long as the site's `system` function does. */
@@ -15,6 +16,7 @@ export class Outbox<Reply> {
   readonly #stash;
   readonly #deliver: (command: PageCommand) => Promise<Reply>;
   readonly #waiting = new Set<{ command?: Known | undefined }>();
+  #away = false;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(key: string, deliver: (command: PageCommand) => Promise<Reply>) {
@@ -28,7 +30,11 @@ export class Outbox<Reply> {
     for (const stage of [bare, building]) {
       // One that cannot be built says so when its turn comes.
       Promise.resolve(stage).then(
-        (command) => Object.assign(letter, { command }),
+        (command) => {
+          letter.command = command;
+          // The site's own `pagehide` listener may come after ours.
+          if (this.#away) this.stash();
+        },
         () => {},
       );
     }
@@ -39,13 +45,16 @@ export class Outbox<Reply> {
   }
 
   stash(): void {
+    this.#away = true;
     const commands = [...this.#waiting].flatMap(({ command }) => command ?? []);
     if (commands.length > 0) this.#stash.write(commands);
   }
 
+  /** What other pages have left. One that is back from the back/forward cache still has its own. */
   unstash(): Known[] {
+    this.#away = false;
     const commands = this.#stash.read() ?? [];
     if (commands.length > 0) this.#stash.write(undefined);
-    return commands;
+    return commands.filter((left) => ![...this.#waiting].some(({ command }) => sameJson(command, left)));
   }
 }

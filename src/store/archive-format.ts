@@ -55,7 +55,7 @@ const entry = byType({
   approve: ofCall,
   deny: ofCall,
   import: { at },
-  takeover: { at, driver: text },
+  takeover: { at, driver: text, keyed: [number] },
   wait: { at, for: text },
   response: {
     at,

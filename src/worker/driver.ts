@@ -58,7 +58,9 @@ async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: bo
     .filter((name) => run.setup.tools.some((tool) => tool.name === name));
   const asked = Promise.all([env.page.fitness(specs, tools), env.page.departures()]);
   const [{ secrets, hasTools, hidden }, departures] = await abortable(asked, signal);
-  const models = specs.flatMap((spec, index) => (secrets[index] ? [{ spec, secrets: secrets[index], index }] : []));
+  const models = specs
+    .flatMap((spec, index) => (secrets[index] ? [{ spec, secrets: secrets[index], index }] : []))
+    .filter((model) => model.secrets.apiKey || !run.keyed.includes(model.index));
 
   // A `resume()` that comes before the verdict finds no pause to lift, so what this tab asked for is never paused.
   const own = seat.own.has(run.id);
@@ -70,7 +72,9 @@ async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: bo
 
   const unchanged = () => journal.state.run === run && state.epoch === epoch;
   if (!pause) {
-    const taken = await journal.append(() => (unchanged() ? [{ type: "takeover", driver: env.settings.pageId }] : []));
+    const keyed = models.filter((model) => model.secrets.apiKey).map((model) => model.index);
+    const takeover = { type: "takeover", driver: env.settings.pageId, keyed } as const;
+    const taken = await journal.append(() => (unchanged() ? [takeover] : []));
     if (taken) await drive(seat, run, epoch + 1, models, signal);
   } else if (state.queue.some((queued) => seat.own.has(queued.run.id))) {
     // Whoever sends a new message to a paused chat has given up on the old run.
