@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from "node:util";
+import { seeded } from "../support/random.ts";
+import { TOOLS } from "./model.ts";
+import { World } from "./world.ts";
+
+/** Longer than any run here takes, and shorter than it takes for one to go stale. */
+const PATIENCE_MS = 120_000;
+
+const callsIn = ({ messages }) => messages.flatMap(({ parts }) => parts).filter((part) => part.type === "tool");
+const textOf = ({ parts }) => parts.map((part) => part.text ?? "").join("");
+
+/**
+ * One chat in two tabs, from a seed. A user acts at random while `faultAt` interrupts the tabs, then answers whatever
+ * the chat waits for. Resolves to the world, with the rules that were broken in it.
+ */
+export async function simulate(seed, faultAt = () => undefined) {
+  const random = seeded(seed);
+  const world = new World(random, (moment) => (calm ? undefined : faultAt(moment)));
+  const { clock } = world;
+  let calm = false;
+
+  await clock.rule(random, async () => {
+    world.open();
+    send(world, world.open());
+    for (let acts = 2 + random.below(6); acts > 0; acts--) {
+      await clock.run(random.below(600));
+      if (world.tabs.length > 0) act(world, random.pick(world.tabs));
+    }
+    world.setOnline(true);
+    if (!(await settle(world))) world.violations.push(`The chat is stuck: ${world.tabs.map(describe).join("; ")}`);
+
+    calm = true;
+    world.open();
+    await clock.run(100);
+    checkViews(world);
+    checkCalls(world);
+    checkMessages(world);
+  });
+  return world;
+}
+
+function describe({ view, awaited, outbox }) {
+  return `${JSON.stringify(view.standing)}, ${awaited.size} awaited, ${outbox.length} unsent`;
+}
+
+function send(world, tab) {
+  const runId = `run-${world.serial()}`;
+  tab.give({ type: "send", runId, setup: tab.setup, parts: [{ type: "text", text: `message of ${runId}.` }] });
+}
+
+function goOn(world, tab, type) {
+  tab.give({ type, runId: tab.view.runId ?? `run-${world.serial()}`, setup: tab.setup });
+}
+
+function decide({ random }, tab) {
+  const call = random.pick(callsIn(tab.view).filter(({ state }) => state === "approval"));
+  if (call) tab.give({ type: random.chance(0.7) ? "approve" : "deny", callId: call.callId });
+}
+
+function act(world, tab) {
+  const { random } = world;
+  random.pick([
+    () => send(world, tab),
+    () => send(world, tab),
+    () => tab.give({ type: "stop" }),
+    () => tab.give({ type: "stop", runId: tab.view.messages.findLast(({ role }) => role === "user")?.id }),
+    () => decide(world, tab),
+    () => world.tabs.forEach((each) => void decide(world, each)),
+    () => goOn(world, tab, random.pick(["resume", "retry"])),
+    () => world.setOnline(world.network.signal.aborted),
+  ])();
+}
+
+/** Does only what a chat asks of its user, until nothing is left to do. Resolves to whether that came about. */
+async function settle(world) {
+  const { clock, random } = world;
+  const busy = (tab) => tab.view.runId || tab.outbox.length > 0 || tab.awaited.size > 0;
+  for (const end = clock.now + PATIENCE_MS; clock.now < end; ) {
+    await clock.run(300);
+    if (world.reopening === 0 && !world.tabs.some(busy)) {
+      // A word may have been lost. A tab also looks for news when it is shown.
+      for (const tab of world.tabs) tab.hear({ type: "commit" });
+      await clock.run(3100);
+      if (world.reopening === 0 && !world.tabs.some(busy)) return true;
+    }
+    const tab = random.pick(world.tabs);
+    if (!tab?.view.runId || tab.outbox.length > 0) continue;
+    const { status, reason } = tab.view.standing;
+    if (status === "paused") world.count(`paused as ${reason}`);
+    if (status === "paused" || status === "failed") goOn(world, tab, "resume");
+    else decide(world, tab);
+  }
+  return false;
+}
+
+function checkViews({ tabs, violations }) {
+  const [first, ...others] = tabs.map(({ view }) => JSON.parse(JSON.stringify(view)));
+  if (!others.every((view) => isDeepStrictEqual(view, first))) violations.push("The tabs disagree");
+}
+
+/** What the user sees and the model is told of each call is what happened to it. */
+function checkCalls({ tabs, effects, entries, requests, violations }) {
+  for (const { callId, name, state } of callsIn(tabs.at(-1).view)) {
+    const saved = entries.find((entry) => entry.type === "result" && entry.callId === callId);
+    const acted = effects.some((effect) => effect.callId === callId);
+    if (!["done", "error", "denied", "cancelled", "interrupted"].includes(state)) violations.push(`A call is ${state}`);
+    if (saved?.state === "done" && state !== "done") violations.push(`A saved result is lost: the call is ${state}`);
+    if (!TOOLS[name].readOnly && state !== "interrupted" && acted !== (state === "done")) {
+      violations.push(`${name} is ${state}, and ${acted ? "acted" : "did not act"}`);
+    }
+  }
+  const answers = entries.filter((entry) => entry.type === "response").map(textOf);
+  for (const { role, text } of requests.flat()) {
+    const unsaved =
+      role === "assistant" && text.match(/answer-\d+ and more|answer-\d+/g).find((one) => !answers.includes(one));
+    if (unsaved) violations.push(`A draft was sent to the model: ${unsaved}`);
+  }
+}
+
+function checkMessages({ tabs, confirmed, entries, violations }) {
+  const shown = tabs.at(-1).view.messages.map(textOf);
+  const times = (text) => shown.filter((each) => each === text).length;
+  for (const command of confirmed) {
+    const withdrawn = entries.some((entry) => entry.type === "stop" && entry.runId === command.runId);
+    const count = times(textOf(command));
+    if (count > 1 || (count === 0 && !withdrawn)) violations.push(`The ${textOf(command)} is shown ${count} times`);
+  }
+  entries.forEach((entry, i) => {
+    if (entry.type !== "response" || times(textOf(entry)) === 1) return;
+    const retried = entry.parts.length === 1 && entries.slice(i).some(({ type }) => type === "retry");
+    if (!retried) violations.push(`${textOf(entry)} is shown ${times(textOf(entry))} times`);
+  });
+}

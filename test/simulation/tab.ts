@@ -1,0 +1,140 @@
+import { AgentError } from "../../src/core/errors.ts";
+import { DEFAULT_LIMITS } from "../../src/core/limits.ts";
+import { applyPatch } from "../../src/core/patch.ts";
+import { Session } from "../../src/worker/session.ts";
+import { DIALECTS, streamModel, TOOLS } from "./model.ts";
+
+/** A real `Session`, on a page and a browser that are made up. Everything that it asks of them takes a random time. */
+export class Tab {
+  alive = true;
+  /** It has stalled while it held the lease, and may believe that it still does. */
+  deposed = false;
+  view = { messages: [], standing: { status: "idle" }, runId: undefined };
+  /** Commands that the worker has not confirmed. */
+  outbox = [];
+  /** Runs that were asked for here, and whose end it has not been told of. */
+  awaited = new Set();
+
+  #stalledUntil = 0;
+  #opening;
+  #delivered;
+
+  constructor(world) {
+    this.world = world;
+    this.id = `page-${world.serial()}`;
+    const provider = world.random.pick(Object.keys(DIALECTS));
+    this.setup = {
+      models: [{ provider, id: "scripted", baseUrl: `https://models.test/${provider === "gemini" ? "v1beta" : "v1"}` }],
+      system: "",
+      tools: Object.keys(TOOLS).map((name) => ({ name, description: name, input: { type: "object" } })),
+    };
+    this.#opening = Session.open(this.#environment(), []);
+    this.#delivered = this.#opening;
+  }
+
+  /** Resolves within `ms`; later if the tab stalls, and never if it dies. */
+  later(ms = 5) {
+    const { clock, random } = this.world;
+    return new Promise((resolve) => {
+      const arrive = () => {
+        if (clock.now < this.#stalledUntil) clock.setTimeout(arrive, this.#stalledUntil - clock.now);
+        else if (this.alive) resolve();
+      };
+      clock.setTimeout(arrive, random.below(ms));
+    });
+  }
+
+  stall(ms) {
+    this.#stalledUntil = this.world.clock.now + ms;
+  }
+
+  /** Gives a command, and gives it again for as long as storage refuses it, as a user would. */
+  give(command) {
+    this.outbox.push(command);
+    this.#delivered = this.#delivered.then(async () => {
+      const session = await this.#opening;
+      if (command.setup) this.awaited.add(command.runId);
+      for (let saved = false; !saved; ) {
+        await this.later();
+        await session.command(command).then(
+          (ending) => {
+            saved = true;
+            if (ending) this.awaited.delete(command.runId);
+          },
+          (error) => error.code === "storage_full" || this.world.violations.push(`A command failed: ${error.stack}`),
+        );
+      }
+      this.outbox.shift();
+      if (command.type === "send") this.world.confirmed.push(command);
+    });
+  }
+
+  async hear(news) {
+    await this.later();
+    const session = await this.#opening;
+    if (news.type === "draft") session.hear(news.draft);
+    else session.wake();
+  }
+
+  #environment() {
+    const { world } = this;
+    const slow =
+      (work, ms) =>
+      async (...given) => {
+        await this.later(ms);
+        const value = work(...given);
+        await this.later(ms);
+        return value;
+      };
+    return {
+      chatId: "chat",
+      settings: { pageId: this.id, limits: { ...DEFAULT_LIMITS, ...world.limits }, fallbackText: "Too long." },
+      network: () => world.network.signal,
+      lock: (signal, work) => world.lock(this, signal, work),
+      streamModel: (spec, _, request, options) => streamModel(this, spec, request, options),
+      announce: (news) => this.alive && world.announce(this, news),
+      store: {
+        read: slow((cursor) => world.read(cursor)),
+        append: (cursor, decide, options) => this.#append(cursor, decide, options),
+        loadDraft: slow(() => world.draft),
+        saveDraft: slow((draft) => Object.assign(world, { draft })),
+      },
+      page: {
+        update: async (_, update) => this.alive && this.#receive(update),
+        fitness: slow((models) => ({ secrets: models.map(() => ({})), hasTools: true, hidden: false })),
+        departures: slow(() => ({ ...world.departures })),
+        prepare: slow((name) => ({ plan: TOOLS[name] })),
+        run: slow((invocation) => world.execute(this, invocation), 60),
+        afterStep: () => this.later(),
+        abort: async () => {},
+      },
+    };
+  }
+
+  async #append(cursor, decide, options) {
+    const { world } = this;
+    await this.later();
+    const fault = world.moment(this, "before a commit");
+    await this.later(1);
+    if (fault === "full") {
+      decide(world.read(cursor));
+      throw new AgentError("storage_full", "Scripted: the quota is full.");
+    }
+    let tail = world.append(this, cursor, decide, options);
+    // A connection that closes as it commits reports a failure, and the transaction is then made again.
+    if (fault === "twice") tail = world.append(this, cursor, decide, options);
+    if (tail.commits.length > 0) world.moment(this, "after a commit");
+    await this.later();
+    return tail;
+  }
+
+  #receive({ patch, standing, runId, events }) {
+    this.view = { messages: applyPatch(this.view.messages, patch), standing, runId };
+    for (const event of events) {
+      if (event.type !== "run_end") continue;
+      this.awaited.delete(event.runId);
+      if (event.error?.code === "internal") this.world.violations.push(`A run failed: ${event.error.message}`);
+    }
+    if (standing.error?.code === "internal") this.world.violations.push(`The chat failed: ${standing.error.message}`);
+  }
+}
