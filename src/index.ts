@@ -14,11 +14,21 @@ export type {
 export { AgentError, type ErrorCode } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";
 export type { Limits } from "./core/limits.ts";
-export type { CustomModel, HostedModel, Model, ModelEvent, ModelInfo, ModelRequest, Provider } from "./core/model.ts";
+export type {
+  CustomModel,
+  Endpoint,
+  HostedModel,
+  Model,
+  ModelEvent,
+  ModelInfo,
+  ModelRequest,
+  Provider,
+} from "./core/model.ts";
 export type { MemoryItem } from "./core/tool.ts";
 export type { Usage } from "./core/usage.ts";
 export { type Agent, createAgent } from "./page/agent.ts";
 export type { Chat } from "./page/chat.ts";
+export type { Remember } from "./page/keys.ts";
 export type { Memory } from "./page/memory.ts";
 export { finishOpenRouterSignIn, signInWithOpenRouter } from "./page/openrouter.ts";
 export type { AgentOptions } from "./page/options.ts";

@@ -24,6 +24,8 @@ export interface Agent {
   chat(id?: string): Chat;
   readonly chats: Chats;
   readonly keys: Keys;
+  /** The models that later runs try, in order, without their secrets. One that makes its own events is `"custom"`. */
+  readonly model: readonly Readonly<ModelSpec>[];
   /** What a provider offers. */
   models(model: ProviderRef): Promise<ModelInfo[]>;
   /** The collection of the memory tool of this name. */
@@ -119,6 +121,9 @@ export function createAgent(options: AgentOptions = {}): Agent {
     chat: (id = newId()) => chats.get(check("A chat's id", id, NAME)),
     chats: chats.api,
     keys: keyring.api,
+    get model() {
+      return models;
+    },
     models: keyring.listModels,
     configure,
     addTools: (added) => tools.add([added].flat()),
