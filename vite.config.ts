@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 
 /** Every browser with `AbortSignal.any` has this syntax. Anything older turns private fields into weak maps. */
 const TARGET = "es2023";
+/** The first browsers with `light-dark()`. */
+const CSS_TARGET = ["chrome123", "firefox124", "safari17.5"];
 
 /** Bundles the worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
 async function bundleWorker() {
@@ -50,6 +52,8 @@ export default defineConfig(({ mode }) => {
         base: "./",
         build: {
           target: TARGET,
+          cssTarget: CSS_TARGET,
+          cssMinify: true,
           minify: false,
           lib: {
             entry: {
@@ -57,10 +61,26 @@ export default defineConfig(({ mode }) => {
               local: "src/local/index.ts",
               mcp: "src/mcp/index.ts",
               testing: "src/testing/index.ts",
+              widget: "src/widget/index.ts",
             },
             formats: ["es"],
           },
           rolldownOptions: { external: /^(?!tabloop|virtual:|src\/|.*\.wasm)[@a-z](?!:)/ },
+        },
+      };
+    // Everything in one classic script: the SDK, its worker and the widget.
+    case "script-tag":
+      return {
+        plugins: [inlineWorker()],
+        resolve: { alias },
+        publicDir: false,
+        build: {
+          target: TARGET,
+          cssTarget: CSS_TARGET,
+          emptyOutDir: false,
+          lib: { entry: "src/widget/script-tag.ts", formats: ["iife"], name: "Tabloop", fileName: () => "tabloop.js" },
+          // The Markdown parser is full of these.
+          rolldownOptions: { treeshake: { manualPureFunctions: ["console.assert"] } },
         },
       };
     // The local model with wllama in it, for pages that have no bundler. The script tag imports it on demand.

@@ -1,0 +1,47 @@
+// What the widget remembers between pages. It is in Web Storage, which can be read without starting the worker.
+
+import type { HostedModel } from "tabloop";
+
+interface OnDevice {
+  chatId: string;
+  /** The id of a chat that has a run to continue. */
+  running: string;
+  /** The visitor's choice. It holds no key. */
+  model: HostedModel;
+  /** The local model is downloaded, and is either the choice or the one to fall back on. */
+  local: "chosen" | "spare";
+  /** A key has been entered here, so there must be a way to forget it. */
+  keyEntered: boolean;
+}
+
+interface InTab {
+  chatId: string;
+  open: boolean;
+  draft: string;
+  signingIn: boolean;
+}
+
+export type Saved = ReturnType<typeof savedFor>;
+
+export function savedFor(name: string) {
+  const key = `tabloop:${name}:widget`;
+  return { device: record<OnDevice>("localStorage", key), tab: record<InTab>("sessionStorage", key) };
+}
+
+/** Where site data is blocked, the very mention of an area throws, and the fields last as long as the page. */
+function record<Fields>(area: "localStorage" | "sessionStorage", key: string) {
+  let fields: Partial<Fields> = {};
+  function get(): Partial<Fields> {
+    try {
+      fields = JSON.parse(window[area][key]) ?? {};
+    } catch {}
+    return fields;
+  }
+  function set(change: Partial<Fields>): void {
+    fields = { ...get(), ...change };
+    try {
+      window[area].setItem(key, JSON.stringify(fields));
+    } catch {}
+  }
+  return { get, set };
+}

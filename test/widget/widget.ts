@@ -1,0 +1,86 @@
+import { afterEach, beforeEach, expect } from "vitest";
+import { useBrowser } from "../support/browser.ts";
+import { startProviderServer } from "../support/provider-server.ts";
+
+export const KEY = "sk-test-123";
+
+const quote = (value) => String(value).replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+
+function toAttributes(settings, prefix = "") {
+  return Object.entries(settings)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${prefix}${name}="${quote(value)}"`)
+    .join(" ");
+}
+
+export function html(body, lang = "en") {
+  return `<!doctype html><html lang="${lang}"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Shop</title><link rel="icon" href="/icon.svg"><main><h1>Shop</h1><a href="/next.html">Next page</a></main>${body}`;
+}
+
+export function scriptTag(settings, src = "/dist/tabloop.js") {
+  return `<script src="${src}" ${toAttributes(settings, "data-")}></script>`;
+}
+
+export function inlineElement(settings) {
+  return `<script src="/dist/tabloop.js"></script><tabloop-chat ${toAttributes(settings)}></tabloop-chat>`;
+}
+
+/** A promise for a scripted answer to wait on, with the function that lets it go on. */
+export function gate() {
+  let open: () => void;
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return Object.assign(opened, { open });
+}
+
+/** A browser and a site, with two scripted providers: `server` takes any request, and `keyed` only those with `KEY`. */
+export function useWidget() {
+  const world = Object.assign(useBrowser(), {
+    server: undefined,
+    keyed: undefined,
+    /** The settings of an owner whose endpoint needs no key. */
+    owner: (more = {}) => ({ "base-url": `${world.server.origin}/v1`, model: "test-model", ...more }),
+    /** Serves this body at `/` and at `/next.html`, and opens the first. */
+    visit(body, { headers = {}, lang = "en" } = {}) {
+      world.site.routes["/"] = world.site.routes["/next.html"] = { body: html(body, lang), headers };
+      return world.open();
+    },
+    inline: (more = {}) => world.visit(inlineElement(world.owner(more))),
+  });
+  beforeEach(async () => {
+    world.context.setDefaultTimeout(20_000);
+    world.server = await startProviderServer();
+    world.keyed = await startProviderServer({ key: KEY });
+  });
+  afterEach(async () => {
+    await Promise.all([world.server.close(), world.keyed.close()]);
+    expect([...world.server.refused, ...world.keyed.refused]).toEqual([]);
+  });
+  return world;
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const press = (page, name) => button(page, name).click();
+export const field = (page) => page.locator("tabloop-chat textarea");
+export const part = (page, name) => page.locator(`tabloop-chat [part~=${name}]`);
+export const lastAnswer = (page) => part(page, "assistant").last().locator(".text").last();
+
+export async function say(page, text) {
+  await field(page).fill(text);
+  await field(page).press("Enter");
+}
+
+/** Waits until this text shows in the conversation. */
+export const sees = (page, text) => part(page, "log").getByText(text).last().waitFor();
+
+/** Sends a message, and waits for the end of its answer. */
+export async function ask(page, text) {
+  await say(page, text);
+  await page.waitForFunction((text) => {
+    const { status, messages } = document.querySelector("tabloop-chat").chat.getSnapshot();
+    return status === "idle" && messages.findLast(({ role }) => role === "user")?.parts.at(-1).text === text;
+  }, text);
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
