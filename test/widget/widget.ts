@@ -4,6 +4,12 @@ import { startProviderServer } from "../support/provider-server.ts";
 
 export const KEY = "sk-test-123";
 
+/** An orange rectangle, 120 by 80. */
+export const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAHgAAABQAQMAAADoVSPKAAAAA1BMVEX3kAkfbGoxAAAAEklEQVR42mNgGAWjYBSMgpEJAAUAAAEFu6vEAAAAAElFTkSuQmCC",
+  "base64",
+);
+
 const quote = (value) => String(value).replaceAll("&", "&amp;").replaceAll('"', "&quot;");
 
 function toAttributes(settings, prefix = "") {
