@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { build, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
@@ -30,6 +31,17 @@ function inlineWorker(fileName?: string): Plugin {
       for (const file of moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
       if (fileName) this.emitFile({ type: "asset", fileName, source: code });
       return `export default ${JSON.stringify(code)}`;
+    },
+  };
+}
+
+/** Adds the shop to the demo site, unbundled, with the files from dist/ that its script tag loads. */
+function copyShop(): Plugin {
+  return {
+    name: "copy-shop",
+    writeBundle({ dir }) {
+      cpSync("demo/shop", `${dir}/demo/shop`, { recursive: true });
+      for (const file of ["tabloop.js", "tabloop.local.js", "wllama.wasm"]) cpSync(`dist/${file}`, `${dir}/${file}`);
     },
   };
 }
@@ -97,10 +109,12 @@ export default defineConfig(({ mode }) => {
     // The demo, and the tests.
     default:
       return {
-        plugins: [inlineWorker()],
+        plugins: [inlineWorker(), copyShop()],
         resolve: { alias },
         base: "./",
-        build: { outDir: "site" },
+        appType: "mpa",
+        build: { outDir: "site", target: TARGET, cssTarget: CSS_TARGET },
+        preview: { port: 5173 },
         test: {
           testTimeout: 60_000,
           hookTimeout: 120_000,

@@ -1,0 +1,27 @@
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Live } from "./live.tsx";
+import { Tour } from "./tour.tsx";
+
+/** The mode is in the address, so that a reload comes back to the run that it cut. */
+function Playground() {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
+  const isLive = hash === "#live";
+
+  return (
+    <>
+      <nav class="modes" aria-label="Model">
+        <a href="#tour" aria-current={!isLive}>
+          Scripted tour
+        </a>
+        <a href="#live" aria-current={isLive}>
+          Your model
+        </a>
+      </nav>
+      {isLive ? <Live /> : <Tour />}
+    </>
+  );
+}
+
+render(<Playground />, document.getElementById("playground") as HTMLElement);

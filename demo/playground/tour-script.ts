@@ -1,0 +1,86 @@
+// The tour's script. Its words and its calls are fixed; every figure in its answers comes from a tool's result.
+
+import type { ModelRequest } from "tabloop";
+import { type ScriptedStep, scriptedModel } from "tabloop/testing";
+
+type Result = { text: string; isError: boolean };
+
+export interface Stop {
+  title: string;
+  prompt: string;
+  /** Each step is given the results of the one before. */
+  steps: ((...results: Result[]) => ScriptedStep)[];
+}
+
+export const STOPS: Stop[] = [
+  {
+    title: "Parallel calls",
+    prompt: "Run timers of 1, 2 and 3 seconds.",
+    steps: [
+      () => ({ calls: [1, 2, 3].map((seconds) => ({ name: "run_timer", input: { seconds } })) }),
+      (...results) => {
+        const timers: { startedAt: number; endedAt: number }[] = results.map(({ text }) => JSON.parse(text));
+        const sum = timers.reduce((total, { startedAt, endedAt }) => total + endedAt - startedAt, 0);
+        const span =
+          Math.max(...timers.map((each) => each.endedAt)) - Math.min(...timers.map((each) => each.startedAt));
+        return `The timers add up to ${inSeconds(sum)}, yet all were done in **${inSeconds(span)}**. The calls of one step run at once.`;
+      },
+    ],
+  },
+  {
+    title: "A corrected mistake",
+    prompt: "What time is it in Tokyo?",
+    steps: [
+      () => ({ calls: [{ name: "get_time_in", input: { timeZone: "Tokyo" } }] }),
+      () => ({
+        text: "The tool's schema refused that, and said what to change.",
+        calls: [{ name: "get_time_in", input: { timeZone: "Asia/Tokyo" } }],
+      }),
+      (time) => `By your device's clock, it is **${time.text}** in Tokyo.`,
+    ],
+  },
+  {
+    title: "An approval",
+    prompt: "Give this page another colour.",
+    steps: [
+      () => {
+        const colour = document.documentElement.dataset.accent === "violet" ? "green" : "violet";
+        return {
+          text: "This changes something, so it waits for you.",
+          calls: [{ name: "paint_page", input: { colour } }],
+        };
+      },
+      ({ text, isError }) => (isError ? "You did not allow it, so the tool never ran." : `You allowed it. ${text}`),
+    ],
+  },
+  {
+    title: "A reload in mid-run",
+    prompt: "Reload the page, then carry on.",
+    steps: [
+      () => ({ text: "This ends the page, its worker and all that is in memory.", calls: [{ name: "reload_page" }] }),
+      () => ({ calls: [{ name: "get_page_age" }] }),
+      ({ text }) =>
+        `This page was **${JSON.parse(text).seconds} s** old when that call ran. The run began before it, and went on from its journal.`,
+    ],
+  },
+];
+
+const OFF_SCRIPT =
+  "I am a script, and know only the four stops of the tour. To ask anything else, choose **Your model**.";
+
+const inSeconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+
+function nextStep({ turns }: ModelRequest): ScriptedStep {
+  const asked = turns.findLastIndex(({ role }) => role === "user");
+  const prompt = turns[asked]?.parts.find((part) => part.type === "text")?.text;
+  const results = turns.at(-1)?.parts.flatMap((part) => (part.type === "call" ? part.result : [])) ?? [];
+  const step = STOPS.find((stop) => stop.prompt === prompt)?.steps[turns.length - 1 - asked];
+  try {
+    return step?.(...results) ?? OFF_SCRIPT;
+  } catch {
+    // A call that was stopped has no figures to quote.
+    return "That stop was cut short. Choose it again to see all of it.";
+  }
+}
+
+export const tourModel = scriptedModel(nextStep, { id: "scripted", delayMs: 35 });
