@@ -10,21 +10,27 @@ export async function* complete(
   body: JsonObject,
   signal: AbortSignal,
 ): AsyncGenerator<ModelEvent> {
-  // wllama goes on generating for a reader that has left.
   const left = new AbortController();
-  const chunks = await engine.createChatCompletion({
-    temperature: 0.2,
-    // At a few tokens a second, thinking first would take minutes.
-    chat_template_kwargs: { enable_thinking: false },
-    ...body,
-    ...toPrompt(request, engine.getChatTemplate() ?? ""),
-    stream: true,
-    // Reading a long prompt is slow too. Its progress keeps the stream from being taken for a dead one.
-    return_progress: true,
-    abortSignal: AbortSignal.any([signal, left.signal]),
-  });
+  // Not wllama's own iterator, which goes on generating for a reader that has left, and rejects with no one listening.
+  const chunks = new ReadableStream<ChatCompletionChunk>({
+    async pull(controller) {
+      await engine.createChatCompletion({
+        temperature: 0.2,
+        // At a few tokens a second, thinking first would take minutes.
+        chat_template_kwargs: { enable_thinking: false },
+        ...body,
+        ...toPrompt(request, engine.getChatTemplate() ?? ""),
+        stream: true,
+        // Reading a long prompt is slow too. Its progress keeps the stream from being taken for a dead one.
+        return_progress: true,
+        abortSignal: AbortSignal.any([signal, left.signal]),
+        onData: (chunk) => controller.enqueue(chunk),
+      });
+      controller.close();
+    },
+  }).getReader();
   try {
-    for await (const chunk of chunks) yield* toEvents(chunk);
+    for (let next = await chunks.read(); !next.done; next = await chunks.read()) yield* toEvents(next.value);
   } finally {
     left.abort();
   }

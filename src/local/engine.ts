@@ -58,15 +58,18 @@ export async function startEngine(model: Blob, runtime: Runtime, contextWindow: 
   const blocked = Promise.withResolvers<never>();
   let complaint = "";
   const ignore = () => {};
+  // A worker that cannot start, or wasm that cannot be compiled, is only logged. wllama then waits for ever.
+  const log = (line: unknown) => {
+    if (`${line}`.startsWith("Aborted(")) blocked.reject(new Error(`${line}`.replace(/\. Build with .*/, "")));
+  };
   const error = (cause: unknown) => {
-    // A worker that cannot start is only logged, and wllama then waits for ever.
     if (cause instanceof Event) blocked.reject(new Error("its worker did not start"));
     else complaint ||= messageOf(cause).trim();
   };
   const engine = new Wllama(
     { default: wasm },
     // Its own cache is not used, and cannot be made in a browser without OPFS.
-    { logger: { debug: ignore, log: ignore, warn: ignore, error }, cacheManager: {} as CacheManager },
+    { logger: { debug: ignore, log, warn: ignore, error }, cacheManager: {} as CacheManager },
   );
   // Left alone, wllama fetches the compatibility build from a CDN.
   engine.setCompat(runtime.compat ? { wasm, worker: { code: await runtime.compat.text() } } : null, "firefox_safari");
