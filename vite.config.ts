@@ -1,4 +1,5 @@
-import { cpSync } from "node:fs";
+import { hash } from "node:crypto";
+import { cpSync, readFileSync } from "node:fs";
 import { build, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
@@ -7,13 +8,14 @@ const TARGET = "es2023";
 /** The first browsers with `light-dark()`. */
 const CSS_TARGET = ["chrome123", "firefox124", "safari17.5"];
 
-/** Bundles the worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
-async function bundleWorker() {
+/** Bundles a worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
+async function bundleWorker(entry = "src/worker/main.ts", define = {}) {
   const bundles = await build({
     configFile: false,
     logLevel: "warn",
     publicDir: false,
-    build: { target: TARGET, write: false, lib: { entry: "src/worker/main.ts", formats: ["iife"], name: "worker" } },
+    define,
+    build: { target: TARGET, write: false, lib: { entry, formats: ["iife"], name: "worker" } },
   });
   const [bundle] = [bundles].flat();
   if (!bundle || !("output" in bundle)) throw new Error("The worker's build gave no output.");
@@ -42,6 +44,31 @@ function copyShop(): Plugin {
     writeBundle({ dir }) {
       cpSync("demo/shop", `${dir}/demo/shop`, { recursive: true });
       for (const file of ["tabloop.js", "tabloop.local.js", "wllama.wasm"]) cpSync(`dist/${file}`, `${dir}/${file}`);
+    },
+  };
+}
+
+/** Makes the assistant installable: its manifest, its icons, and a service worker that knows the built files. */
+function assistantApp(): Plugin {
+  const folder = "demo/assistant";
+  return {
+    name: "assistant-app",
+    enforce: "post",
+    async generateBundle(_, bundle) {
+      const files = new Map(
+        Object.values(bundle).map((file) => [file.fileName, "code" in file ? file.code : file.source]),
+      );
+      for (const name of ["manifest.webmanifest", "icon.svg", "icon.png"]) {
+        const [fileName, source] = [`${folder}/${name}`, readFileSync(`${folder}/${name}`)];
+        this.emitFile({ type: "asset", fileName, source });
+        files.set(fileName, source);
+      }
+      const entries = [...files]
+        .filter(([name]) => !name.endsWith(".wasm"))
+        .map(([name, source]) => ({ url: `../../${name}`, revision: hash("sha1", source) }));
+      const define = { APP_FILES: JSON.stringify(entries), "process.env.NODE_ENV": '"production"' };
+      const { code } = await bundleWorker(`${folder}/service-worker.ts`, define);
+      this.emitFile({ type: "asset", fileName: `${folder}/service-worker.js`, source: code });
     },
   };
 }
@@ -109,11 +136,16 @@ export default defineConfig(({ mode }) => {
     // The demo, and the tests.
     default:
       return {
-        plugins: [inlineWorker(), copyShop()],
+        plugins: [inlineWorker(), copyShop(), assistantApp()],
         resolve: { alias },
         base: "./",
         appType: "mpa",
-        build: { outDir: "site", target: TARGET, cssTarget: CSS_TARGET },
+        build: {
+          outDir: "site",
+          target: TARGET,
+          cssTarget: CSS_TARGET,
+          rolldownOptions: { input: ["index.html", "demo/assistant/index.html"] },
+        },
         preview: { port: 5173 },
         test: {
           testTimeout: 60_000,
