@@ -3,17 +3,8 @@
 import { type CacheManager, LogLevel, Wllama } from "@wllama/wllama";
 import shippedWasmUrl from "@wllama/wllama/esm/wasm/wllama.wasm?url&no-inline";
 import { AgentError, messageOf } from "../core/errors.ts";
+import type { EngineOptions } from "./engine-options.ts";
 import type { Files } from "./files.ts";
-
-export interface EngineOptions {
-  /** Where the site serves `wllama.wasm`. By default it is beside this module, or wherever the bundler put it. */
-  wasmUrl?: string;
-  /**
-   * A folder of the site that holds `wllama.js` and `wllama.wasm` from `@wllama/wllama-compat`. Browsers without
-   * 64-bit WebAssembly memory, such as Safari, need it.
-   */
-  compatUrl?: string;
-}
 
 export interface Runtime {
   wasm: Blob;

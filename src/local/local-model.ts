@@ -4,7 +4,8 @@ import type { JsonObject } from "../core/json.ts";
 import type { CustomModel } from "../core/model.ts";
 import { abortable } from "../core/time.ts";
 import { complete } from "./complete.ts";
-import { type EngineOptions, getRuntime, RUNTIME_PREFIX, startEngine } from "./engine.ts";
+import { getRuntime, RUNTIME_PREFIX, startEngine } from "./engine.ts";
+import type { EngineOptions } from "./engine-options.ts";
 import { type DownloadProgress, lengthOf, openFiles } from "./files.ts";
 import { isPicked, toSource } from "./source.ts";
 
