@@ -2,6 +2,7 @@ import type { Wllama } from "@wllama/wllama";
 import { AgentError, messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { CustomModel } from "../core/model.ts";
+import { BOOLEAN, checkOptions, either, NAME, OBJECT, type Rule, wholeFrom } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
 import { complete } from "./complete.ts";
 import { getRuntime, RUNTIME_PREFIX, startEngine } from "./engine.ts";
@@ -43,6 +44,17 @@ export interface LocalModel extends CustomModel {
   delete(): Promise<void>;
 }
 
+const RULES: Record<keyof LocalModelOptions, Rule> = {
+  source: either(NAME, ["a File", (value) => value instanceof File]),
+  id: NAME,
+  contextWindow: wholeFrom(1),
+  maxOutputTokens: wholeFrom(1),
+  textCalls: BOOLEAN,
+  body: OBJECT,
+  wasmUrl: NAME,
+  compatUrl: NAME,
+};
+
 const GGUF = { magic: "GGUF", name: "GGUF" };
 
 /**
@@ -57,14 +69,10 @@ const GGUF = { magic: "GGUF", name: "GGUF" };
  * }
  */
 export function localModel(options: LocalModelOptions = {}): LocalModel {
+  checkOptions("localModel()", options, RULES);
   const source = toSource(options.source);
   const { id = source.name, contextWindow = 4096, textCalls = true } = options;
   const { maxOutputTokens = Math.min(512, Math.ceil(contextWindow / 4)) } = options;
-  for (const [name, value] of Object.entries({ contextWindow, maxOutputTokens })) {
-    if (!Number.isInteger(value) || value < 1) {
-      throw new AgentError("bad_option", `The ${name} of a local model must be a whole number above 0.`);
-    }
-  }
 
   const modelKey = `model ${source.address}`;
   /** Written last, once the model has been seen to load. A tab may die at any point before. */
@@ -149,7 +157,9 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
       }
     },
 
-    download({ onProgress } = {}) {
+    async download({ onProgress } = {}) {
+      // One that was cancelled has yet to tidy up, and must not be joined.
+      if (downloading?.controller.signal.aborted) await downloading.done.catch(() => {});
       if (onProgress) listeners.add(onProgress);
       if (!downloading) {
         const controller = new AbortController();

@@ -1,4 +1,4 @@
-import { AgentError } from "../core/errors.ts";
+import { refuse } from "../core/options.ts";
 
 /** Where a model's bytes come from. */
 export interface Source {
@@ -23,13 +23,13 @@ const PICKED = "file:";
 export function toSource(source: string | File | undefined): Source {
   if (source === undefined || source === DEFAULT_SOURCE.address) return DEFAULT_SOURCE;
   if (source instanceof File) return { ...toSource(PICKED + source.name), file: source, size: source.size };
-  if (typeof source === "string" && source.startsWith(PICKED)) {
+  if (source.startsWith(PICKED)) {
     return { address: source, name: nameOf(source.slice(PICKED.length)) };
   }
 
-  const url = typeof source === "string" && source.trim() && URL.parse(source.trim(), globalThis.document?.baseURI);
+  const url = URL.parse(source.trim(), globalThis.document?.baseURI);
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new AgentError("bad_option", "The source of a local model must be the URL of a GGUF file, or a File.");
+    refuse("The `source` of localModel() must be the http(s) URL of a GGUF file, or a File.");
   }
   // What people copy from the address bar is the page about the file.
   if (url.hostname === "huggingface.co")

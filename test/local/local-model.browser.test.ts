@@ -69,14 +69,18 @@ test("a download reports its progress, and a later page answers with no network"
   expect(world.site.hits.filter((hit) => hit === "/tiny.gguf")).toHaveLength(2);
 });
 
-test("a cancelled download keeps no model, and can be made again", async () => {
+test("a cancelled download keeps no model, and can be made again at once", async () => {
   const page = await open(half(() => {}));
   const error = await page.evaluate(() => failure(local.download({ onProgress: local.cancel })));
   expect(error.name).toBe("AbortError");
   expect(await page.evaluate(async () => [await local.cached(), await stored()])).toEqual([false, ["runtime"]]);
 
   world.site.routes["/tiny.gguf"] = { body: TALKER };
-  await page.evaluate(() => local.download());
+  await page.evaluate(() => {
+    failure(local.download());
+    local.cancel();
+    return local.download();
+  });
   expect(await ask(page)).toBe("From here");
 });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { localModel } from "../../src/local/index.ts";
 import { toSource } from "../../src/local/source.ts";
 
 test("the address of a file's page on Hugging Face means the file", () => {
@@ -17,5 +18,5 @@ test.each([[undefined], ["https://example.com/blob/a.gguf"], [new File(["GGUF"],
 );
 
 test.each([[""], [" "], ["ftp://example.com/a.gguf"], ["https://"], [7], [null]])("%j is refused", (given) => {
-  expect(() => toSource(given)).toThrow(/URL of a GGUF file/);
+  expect(() => localModel({ source: given })).toThrow(/`source` of localModel/);
 });
