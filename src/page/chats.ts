@@ -31,9 +31,6 @@ export class ChatRegistry {
   readonly #host: ChatHost;
   /** A deleted chat is let go, but its id gives the same object for as long as anyone holds that. */
   readonly #known = new Map<string, WeakRef<OpenChat>>();
-  readonly #collected = new FinalizationRegistry<string>(
-    (id) => this.#known.get(id)?.deref() ?? this.#known.delete(id),
-  );
 
   constructor(host: Omit<ChatHost, "attach">) {
     const { link } = host;
@@ -53,7 +50,6 @@ export class ChatRegistry {
     if (!chat) {
       chat = new OpenChat(id, this.#host);
       this.#known.set(id, new WeakRef(chat));
-      this.#collected.register(chat, id);
     }
     if (!this.open.has(id)) chat.open();
     return chat;

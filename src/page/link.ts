@@ -27,6 +27,7 @@ const LEFT = Symbol("left");
 export class Link {
   readonly #options: LinkOptions;
   readonly #closing = new AbortController();
+  readonly #proxies: object[] = [];
   #connection: Connection | undefined;
   #away: { back: Promise<void>; comeBack(): void } | undefined;
   #listening = false;
@@ -65,7 +66,7 @@ export class Link {
       if (gone.signal.aborted) started.terminate();
       gone.signal.addEventListener("abort", () => started.terminate());
       expose(throwingData(page), started);
-      const worker = wrap(started) as Remote<WorkerSide>;
+      const worker = this.#wrap(started);
       const lifeline = await worker.start({ ...settings, pageId }, BRIDGE_VERSION);
       if (lifeline)
         navigator.locks.request(lifeline, { signal: gone.signal }, () => this.#end(connection, died())).catch(() => {});
@@ -76,6 +77,19 @@ export class Link {
     connection.worker.catch((error: AgentError) => this.#end(connection, error));
     if (typeof document !== "undefined") this.#listen();
     return connection;
+  }
+
+  /**
+   * Comlink makes a proxy each time that a method is named, and runs a finalizer when one is collected. Chromium evicts
+   * a page from the back/forward cache if that happens there, so each proxy is made once and kept.
+   */
+  #wrap(started: Worker): Remote<WorkerSide> {
+    const remote = wrap(started);
+    const methods = {} as Remote<WorkerSide>;
+    this.#proxies.push(remote, methods);
+    return new Proxy(methods, {
+      get: (made: Record<string, unknown>, name: string) => (made[name] ??= Reflect.get(remote, name)),
+    }) as Remote<WorkerSide>;
   }
 
   #end(connection: Connection | undefined, error?: AgentError): void {
