@@ -67,7 +67,7 @@ export function fold(state: State, entry: Entry): void {
     case "response": {
       if (!run || entry.id !== nextStepId(run)) return;
       const { type, modelIndex, usage, ...step } = entry;
-      state.turns.push({ ...step, kind: "step", runId: run.id, model: run.setup.models[modelIndex]?.id });
+      state.turns.push({ kind: "step", runId: run.id, model: run.setup.models[modelIndex]?.id, ...step });
       Object.assign(run, { steps: run.steps + 1, modelIndex, planned: false });
       spend(state, usage);
       return;
@@ -104,9 +104,9 @@ const FRESH_START = { modelIndex: 0, keyed: [], driver: undefined, waiting: unde
 
 type RunStart = { runId: string; setup: Partial<Setup>; at: number };
 
+/** Spreads come last here and in a step: V8 is slow to add fields after one, which a long chat feels. */
 function newRun(state: State, { runId, setup, at }: RunStart, output: JsonObject | undefined): Run {
   return {
-    ...FRESH_START,
     id: runId,
     setup: record(state, setup),
     output,
@@ -115,6 +115,7 @@ function newRun(state: State, { runId, setup, at }: RunStart, output: JsonObject
     activeAt: at,
     lostDrivers: [],
     planned: false,
+    ...FRESH_START,
   };
 }
 
@@ -156,7 +157,7 @@ function end(state: State, run: Run, { at, draft, fallbackText, ...verdict }: Ve
     state.turns.push({ kind: "aside", id: nextStepId(run), at, parts, incomplete: !fallbackText });
   }
   const text = run.steps > 0 || parts.length > 0 ? textOf(state.turns.at(-1)) : "";
-  state.ended.push({ run, ending: { ...verdict, text, usage: run.usage } });
+  state.ended.push({ run, ending: { text, usage: run.usage, ...verdict } });
   startNext(state, at);
 }
 

@@ -102,7 +102,7 @@ export class Link {
   #listen(): void {
     if (this.#listening) return;
     this.#listening = true;
-    const on = (target: EventTarget, types: string[], listener: () => void) => {
+    const on = (target: EventTarget, types: string[], listener: (event: Event) => void) => {
       for (const type of types) target.addEventListener(type, listener, { signal: this.#closing.signal });
     };
 
@@ -129,6 +129,10 @@ export class Link {
     on(document, ["freeze"], leave);
     on(window, ["pageshow"], enter);
     on(document, ["resume"], enter);
+    // On Back, the page that is left may write its outbox only after this one has been shown.
+    on(window, ["storage"], (event) => {
+      if (!this.#away && (event as StorageEvent).key?.includes(":outbox:")) this.#options.returned();
+    });
   }
 }
 
