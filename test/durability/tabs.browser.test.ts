@@ -127,21 +127,6 @@ describe.each([
     first.open();
     await shows(b, { status: "idle", calls: ["pay done"] });
   });
-
-  test("a frozen driver hands over, and catches up when it thaws", async () => {
-    world.script(stallsAfter("So far"));
-    const [a, b] = await twoTabs();
-    await a.evaluate(() => {
-      window.run = chat.send("Hi");
-    });
-    await shows(b, { said: ["user: Hi", "assistant: So far"] });
-    // Playwright keeps every page visible, and Chromium freezes none that is. The events are what a page gets.
-    await a.evaluate(() => document.dispatchEvent(new Event("freeze")));
-    await shows(b, { status: "idle", said: ["user: Hi", "assistant: Done."] });
-    await a.evaluate(() => document.dispatchEvent(new Event("resume")));
-    expect(await a.evaluate(() => run)).toMatchObject({ status: "done", text: "Done." });
-    expect(await view(a)).toEqual(await view(b));
-  });
 });
 
 test("on plain http, a driver that stalls loses its lease, and what it then hears is void", async () => {

@@ -1,7 +1,9 @@
 import { afterEach, beforeEach, expect } from "vitest";
 import { useBrowser } from "../support/browser.ts";
+import { store, stored } from "../support/database.ts";
 import { openShop } from "../support/shop.ts";
 
+export { store, stored } from "../support/database.ts";
 export { calling } from "../support/shop.ts";
 
 /** `useBrowser`, with a fresh `shop` for each test. A test fails if the provider server refused any request. */
@@ -65,37 +67,6 @@ export const post = (page, text) => page.evaluate((text) => post(text), text);
 
 export function decide(page, decision, index = 0) {
   return page.evaluate(([decision, i]) => chat[decision](callsIn(chat.getSnapshot())[i].callId), [decision, index]);
-}
-
-/** What the agent's database holds, as `[key, value]` pairs by store. */
-export function stored(page) {
-  return page.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const db = await result(indexedDB.open("tabloop:default"));
-    const stores = {};
-    for (const name of db.objectStoreNames) {
-      const store = db.transaction(name).objectStore(name);
-      const [keys, values] = await Promise.all([result(store.getAllKeys()), result(store.getAll())]);
-      stores[name] = keys.map((key, i) => [key, values[i]]);
-    }
-    db.close();
-    return stores;
-  });
-}
-
-/** Writes pairs such as `stored` gives into the agent's database. */
-export function store(page, stores) {
-  return page.evaluate(async (stores) => {
-    const request = indexedDB.open("tabloop:default");
-    await new Promise((resolve) => (request.onsuccess = resolve));
-    const transaction = request.result.transaction(Object.keys(stores), "readwrite");
-    for (const [name, pairs] of Object.entries(stores)) {
-      const store = transaction.objectStore(name);
-      for (const [key, value] of pairs) store.put(value, store.keyPath ? undefined : key);
-    }
-    await new Promise((resolve) => (transaction.oncomplete = resolve));
-    request.result.close();
-  }, stores);
 }
 
 /** Leaves for a page without an agent, and makes all that was saved so much older. */

@@ -1,0 +1,92 @@
+// Saves the present stored format as a fixture: node test/run.js test/store/make-fixture.ts
+// Run it once for each new version of the database, and never edit the fixtures of earlier ones. Models are scripted.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { MIGRATIONS } from "../../src/store/schema.ts";
+import buildForTests from "../support/build.ts";
+import { stored } from "../support/database.ts";
+import { diskProfile } from "../support/profile.ts";
+import { calling, openShop } from "../support/shop.ts";
+import { startSite } from "../support/site.ts";
+
+const ANSWERS = [
+  {
+    reasoning: "Three things to do.",
+    text: "On it.",
+    ...calling(`look ${"order-".repeat(50)}`, "wire cash", "wire gold"),
+  },
+  "A first try.",
+  "The cash is sent.",
+  { text: "Cut short", finish: "length" },
+  ", and finished.",
+  { status: 400 },
+];
+
+/** Runs in the page, and makes every type of entry. */
+async function makeChats() {
+  const run = chat.send("Grüße! Send the cash and the gold.");
+  const [, cash, gold] = callsIn(await until(chat, (now) => now.status === "approval" && callsIn(now)[0].endedAt));
+  await chat.approve(cash.callId);
+  await chat.deny(gold.callId, "Keep the gold.");
+  await run;
+  await chat.retry();
+  await chat.send("Say more.");
+  await chat.resume();
+  await failure(chat.send("This one fails."));
+
+  // Enough tools for the router, and more words than the model turns out to take.
+  const many = Array.from({ length: 20 }, (_, i) => defineTool({ name: `t${i}`, description: "A tool.", run() {} }));
+  const remove = agent.addTools(many);
+  for (let i = 0; i < 6; i++) await agent.chat("compacted").send(`Part ${i}. ${"Some words. ".repeat(150)}`);
+  remove();
+
+  const stalling = {
+    id: "scripted",
+    async *stream() {
+      yield { type: "text", delta: "The total is" };
+      await new Promise(() => {});
+    },
+  };
+  agent.configure({ model: stalling });
+  for (const id of ["stopped", "interrupted"]) {
+    for await (const { type } of agent.chat(id).send("Total?")) if (type === "text") break;
+  }
+  await agent.chat("stopped").stop();
+
+  const archive = JSON.parse(await agent.export());
+  await agent.import({
+    ...archive,
+    chats: [{ ...archive.chats.find(({ id }) => id === "interrupted"), id: "imported" }],
+  });
+  await agent.chats.rename("a", "Payments");
+  await agent.memory().put("milk", { text: "Buy milk" });
+}
+
+await buildForTests();
+const site = await startSite();
+const shop = await openShop(site, { contextTokens: 2500, answer: () => ANSWERS.shift() ?? "Noted." });
+const profile = diskProfile();
+try {
+  await profile.start();
+  const page = await profile.context.newPage();
+  await page.goto(`${site.url}/one?options={"limits":{"maxResultChars":200}}`);
+  await page.evaluate(makeChats);
+  let stores = await stored(page);
+  while (!stores.drafts.some(([, draft]) => draft.parts.length > 0)) stores = await stored(page);
+  const keyPaths = await page.evaluate(async () => {
+    const request = indexedDB.open("tabloop:default");
+    await new Promise((resolve) => request.addEventListener("success", resolve));
+    const names = [...request.result.objectStoreNames];
+    return Object.fromEntries(names.map((name) => [name, request.result.transaction(name).objectStore(name).keyPath]));
+  });
+
+  const version = MIGRATIONS.length;
+  const folder = join(import.meta.dirname, `../fixtures/format-${version}`);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "database.json"), JSON.stringify({ version, keyPaths, stores }), { flag: "wx" });
+  writeFileSync(join(folder, "export.json"), await page.evaluate(() => agent.export()));
+} finally {
+  await profile.remove();
+  await Promise.all([site.close(), shop.server.close()]);
+}
