@@ -4,10 +4,14 @@ import { Live } from "./live.tsx";
 import { Tour } from "./tour.tsx";
 
 /** The mode is in the address, so that a reload comes back to the run that it cut. */
+function asksForLive(): boolean {
+  // OpenRouter's sign-in returns with a code, and no fragment.
+  return location.hash ? location.hash === "#live" : new URLSearchParams(location.search).has("code");
+}
+
 function Playground() {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
-  const isLive = hash === "#live";
+  const [isLive, setLive] = useState(asksForLive);
+  useEffect(() => addEventListener("hashchange", () => setLive(asksForLive())), []);
 
   return (
     <>

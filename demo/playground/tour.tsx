@@ -28,7 +28,7 @@ export function Tour() {
       </ol>
       <Panes element={element} snapshot={snapshot}>
         <p class="notice scripted">
-          <strong>Scripted: no model is answering.</strong> The tools and timings are real. For a real model,{" "}
+          <strong>Scripted: no model is answering.</strong> The tools really run. For a real model,{" "}
           <a href="#live">give a key or run one on this device</a>.
         </p>
       </Panes>

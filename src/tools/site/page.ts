@@ -13,10 +13,9 @@ export function pageTool(): Tool {
 
   // Moving to the chat's text box to ask about a selection is what clears it.
   function remember(): void {
+    if (document.activeElement?.matches(PRIVATE)) return;
     const selection = getSelection();
-    if (selection?.rangeCount && !selection.isCollapsed && readable(document.body, selection.getRangeAt(0))) {
-      selected = selection.getRangeAt(0).cloneRange();
-    } else if (!document.activeElement?.matches(PRIVATE)) selected = undefined;
+    selected = selection?.isCollapsed === false ? selection.getRangeAt(0).cloneRange() : undefined;
   }
   if (globalThis.document) {
     document.addEventListener("selectionchange", remember);
@@ -30,7 +29,7 @@ export function pageTool(): Tool {
     run: () => ({
       url: location.href,
       title: document.title,
-      selection: selected && readable(document.body, selected),
+      selection: (selected && readable(document.body, selected)) || undefined,
       text: readable(document.body),
     }),
   };

@@ -23,7 +23,7 @@ export function readable(root: Element, within?: Range): string {
     const text = alt + childrenOf(node).map(read).join("");
     if (isOpen && href && text.trim()) return `[${text.trim()}](${href})`;
     if (/^T[DH]$/.test(tagName)) return `${text} | `;
-    const mark = isOpen && /^H\d/.test(tagName) ? `${"#".repeat(Number(tagName[1]))} ` : "";
+    const mark = isOpen && text.trim() && /^H\d/.test(tagName) ? `${"#".repeat(Number(tagName[1]))} ` : "";
     return BLOCK.test(tagName) ? `\n${mark}${text.trim()}\n` : text;
   }
 

@@ -3,7 +3,8 @@ import { readable } from "./readable.ts";
 import type { Searcher, SitePage } from "./search.ts";
 
 const KEPT_MS = 86_400_000;
-const REQUEST_MS = 10_000;
+/** It includes the wait for a free connection. */
+const REQUEST_MS = 20_000;
 const MAX_PAGE_CHARS = 50_000;
 const MAX_SITEMAPS = 20;
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { useBrowser } from "../../support/browser.ts";
+import { eventually } from "../../widget/widget.ts";
 import { call, pageWith, strictPage } from "./call.ts";
 
 const world = useBrowser();
@@ -35,7 +36,7 @@ const UNREAD = `<input value="SECRET"><input type="password" value="SECRET"><tex
 test("form values, editable and hidden content and the widget are not read, even when selected", async () => {
   const page = await open(pageWith(`<p>Before</p>${UNREAD}<p>After</p>`));
   await page.evaluate(() => getSelection().selectAllChildren(document.body));
-  await expect.poll(() => read(page)).toMatchObject({ text: "Before\nAfter", selection: "Before\nAfter" });
+  await eventually(() => read(page)).toMatchObject({ text: "Before\nAfter", selection: "Before\nAfter" });
 });
 
 test("text selected inside a field is not read", async () => {
@@ -58,10 +59,10 @@ test("a selection outlasts a move to the chat's text box, but not a click on the
       <tabloop-chat><template shadowrootmode="open"><textarea></textarea></template></tabloop-chat>`),
   );
   await page.dblclick("span");
-  await expect.poll(async () => (await read(page)).selection).toBe("Oolong");
+  await eventually(async () => (await read(page)).selection).toBe("Oolong");
   await page.click("textarea");
   await page.keyboard.type("What is this?");
   expect((await read(page)).selection).toBe("Oolong");
   await page.click("h1");
-  await expect.poll(async () => (await read(page)).selection).toBeUndefined();
+  await eventually(async () => (await read(page)).selection).toBeUndefined();
 });
