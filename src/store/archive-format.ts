@@ -29,6 +29,7 @@ type Shape = ((value: unknown) => Shape | boolean | undefined) | [Shape] | { [fi
 
 const text: Shape = (value) => typeof value === "string";
 const number: Shape = Number.isFinite;
+const oneOf = (words: string) => (value: unknown) => words.split(" ").includes(value as string);
 const present: Shape = (value) => value !== undefined;
 const optional = (shape: Shape) => (value: unknown) => value === undefined || shape;
 const byType = (shapes: Record<string, Shape>) => (value: unknown) =>
@@ -62,21 +63,36 @@ const entry = byType({
     id: text,
     modelIndex: number,
     parts: [byType({ ...words, call: { id: text, name: text, input: (value) => typeof value === "string" || {} } })],
-    finish: text,
+    finish: oneOf("done length pause invalid"),
     note: optional(text),
     usage,
   },
   plan: { at, plans: [{ callId: text, waitsFor: [text], label: optional(text), after: optional([text]) }] },
   start: ofCall,
-  result: { ...ofCall, state: text, error: optional(text), images: optional([image]) },
+  result: {
+    ...ofCall,
+    state: oneOf("done error denied cancelled interrupted"),
+    error: optional(text),
+    images: optional([image]),
+  },
   offer: { at, tools: [text] },
   compact: { at, resultsFrom: optional(number), turnsFrom: optional(number), summary: optional(text) },
   window: { at, model: text, tokens: number },
   usage: { at, usage },
-  end: { at, status: text, error: optional({ code: text, message: text }), fallbackText: optional(text), draft },
+  end: {
+    at,
+    status: oneOf("done limit failed"),
+    error: optional({ code: text, message: text }),
+    fallbackText: optional(text),
+    draft,
+  },
 } satisfies Record<Entry["type"], Shape>);
 
-const dated = { id: text, createdAt: number, updatedAt: number };
+const dated: Shape = {
+  id: (value) => typeof value === "string" && value.trim() !== "",
+  createdAt: number,
+  updatedAt: number,
+};
 const archive: Shape = {
   chats: [{ ...dated, title: text, commits: [[entry]], results: [{ callId: text, output: present }] }],
   memory: [{ ...dated, collection: text, value: present }],
@@ -87,8 +103,9 @@ export function parseArchive(json: string): Archive {
   const data = parseJson(json.trim());
   if (data === undefined) throw refusal(json.trim() ? "It is not JSON, or it is cut short." : "It is empty.");
   if (!isObject(data) || data.format !== FORMAT) throw refusal("It is JSON, but not a Tabloop export.");
+  check(data.version, number, ".version");
   if (data.version !== VERSION) {
-    throw refusal(`It is of version ${JSON.stringify(data.version)}, and this Tabloop reads version ${VERSION}.`);
+    throw refusal(`It is of version ${data.version}, and this Tabloop reads version ${VERSION}.`);
   }
   check(data, archive, "");
   return data as unknown as Archive;

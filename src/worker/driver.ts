@@ -16,8 +16,8 @@ import { loop } from "./loop.ts";
 /** A run that stood still for longer is not taken up unasked: its user has moved on. */
 const STALE_MS = 10 * 60_000;
 const MOST_CRASHES = 3;
-/** How long a tab that is less fit stands back, so that a better one, or a page that is still loading, can step in. */
-const COURTESY_MS = 1000;
+/** How long a tab stands back for a better one, or for a page that is still loading. Twice that, if it lacks something. */
+const COURTESY_MS = 750;
 
 /** A chat as one tab has it open. */
 export interface Seat {
@@ -39,8 +39,9 @@ export function needsDriver(state: State, run: Run, limits: Limits, online: bool
 
 /** Waits for the lock, then drives the run as far as it goes, unless it should not go on by itself. */
 export async function contend(seat: Seat, run: Run, signal: AbortSignal): Promise<void> {
-  if ((await seat.env.lock(signal, () => consider(seat, run, signal, true))) !== "stand back") return;
-  await sleep(COURTESY_MS, signal);
+  const standBackMs = await seat.env.lock(signal, () => consider(seat, run, signal, true));
+  if (!standBackMs) return;
+  await sleep(standBackMs, signal);
   await seat.env.lock(signal, () => consider(seat, run, signal, false));
 }
 
@@ -52,10 +53,10 @@ async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: bo
   if (state.run !== run || !needsDriver(state, run, env.settings.limits, !env.network().aborted)) return undefined;
 
   const specs = run.setup.models;
-  const tools = lastCalls(state)
-    .filter(isOpen)
-    .map((call) => call.name)
-    .filter((name) => run.setup.tools.some((tool) => tool.name === name));
+  const open = lastCalls(state).filter(isOpen);
+  const tools = run.setup.tools
+    .map((tool) => tool.name)
+    .filter((name) => (run.steps === 0 && !run.driver) || open.some((call) => call.name === name));
   const asked = Promise.all([env.page.fitness(specs, tools), env.page.departures()]);
   const [{ secrets, hasTools, hidden }, departures] = await abortable(asked, signal);
   const models = specs
@@ -65,14 +66,17 @@ async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: bo
   // A `resume()` that comes before the verdict finds no pause to lift, so what this tab asked for is never paused.
   const own = seat.own.has(run.id);
   let pause = run.waiting === "resume" ? "imported" : own ? undefined : pauseOf(run, seat.draft(), departures);
-  // A hidden tab stands back for the page that the last driver was navigating to, and any tab for a new run's sender.
-  const lessFit = models.length === 0 || !hasTools || (run.driver ? hidden : run.steps === 0 && !own);
-  if (!pause && courteous && lessFit) return "stand back";
+  const keyed = models.filter((model) => model.secrets.apiKey).map((model) => model.index);
+  if (!pause && courteous) {
+    const mayLackKey = keyed.length === 0 && state.ended.at(-1)?.run.keyed.length;
+    if (models.length === 0 || mayLackKey || !hasTools) return 2 * COURTESY_MS;
+    // A hidden tab stands back for the page that the last driver was navigating to, and any tab for a new run's sender.
+    if (run.driver ? hidden : run.steps === 0 && !own) return COURTESY_MS;
+  }
   if (!pause && models.length === 0 && !own) pause = "no_key";
 
   const unchanged = () => journal.state.run === run && state.epoch === epoch;
   if (!pause) {
-    const keyed = models.filter((model) => model.secrets.apiKey).map((model) => model.index);
     const takeover = { type: "takeover", driver: env.settings.pageId, keyed } as const;
     const taken = await journal.append(() => (unchanged() ? [takeover] : []));
     if (taken) await drive(seat, run, epoch + 1, models, signal);

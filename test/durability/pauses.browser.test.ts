@@ -101,13 +101,14 @@ describe("a run that needs a key", () => {
     expect(await resume(page)).toBe("Done.");
   });
 
-  test("is driven by the tab that has it, wherever it is approved", async () => {
+  test("is driven by the tab that has it, wherever it is sent and approved", async () => {
     const [keyed, keyless] = [await tabWithKey(), await world.tab("/two")];
-    world.script(calling("wire cash"));
-    await post(keyed, "Wire");
+    world.script("Hello.", calling("wire cash"));
+    await keyed.evaluate(() => chat.send("Hi"));
+    await post(keyless, "Wire");
     await shows(keyless, { status: "approval" });
     await decide(keyless, "approve");
-    await shows(keyless, { status: "idle", said: ["user: Wire", "assistant: Done."] });
+    await shows(keyless, { status: "idle", calls: ["wire done"] });
     expect(world.shop.calls).toMatchObject([{ page: "/one" }]);
   });
 });
