@@ -1,4 +1,4 @@
-// From the element's attributes to an agent.
+// What the element's attributes say.
 
 import {
   type Agent,
@@ -9,11 +9,14 @@ import {
   geolocationTool,
   memoryTool,
   navigateTool,
+  type Provider,
   pageTool,
   siteSearchTool,
   type Tool,
   timeTool,
 } from "tabloop";
+import type { LocalModel } from "tabloop/local";
+import type { ModelOffer } from "./model-choice.ts";
 
 /** Those that an agent is made with, and cannot change afterwards. */
 export const AGENT_ATTRIBUTES = ["name", "worker-url", "tools", "allow"];
@@ -62,5 +65,38 @@ export function agentFor(element: Element): Agent {
     if (make) return make();
     throw new AgentError("bad_option", `There is no tool "${name}". Use: ${[...makers.keys()].join(" ")}.`);
   });
-  return createAgent({ name: read(element, "name"), workerUrl: read(element, "worker-url"), tools });
+  return createAgent({
+    name: read(element, "name"),
+    system: read(element, "system"),
+    workerUrl: read(element, "worker-url"),
+    tools,
+  });
+}
+
+/** `source` is the URL of a GGUF file. */
+export type LocalLoader = (source: string | undefined) => Promise<LocalModel>;
+
+export function offerOf(element: Element, ownsAgent: boolean, loadLocal: LocalLoader | undefined): ModelOffer {
+  const baseUrl = read(element, "base-url");
+  const provider = (read(element, "provider")?.toLowerCase() ?? (baseUrl && "openai-compatible")) as
+    | Provider
+    | undefined;
+  const free = element.hasAttribute("setup") || (ownsAgent && !provider);
+  const source = read(element, "local-model");
+  return {
+    preset: provider && { provider, baseUrl, id: read(element, "model") },
+    free,
+    managed: ownsAgent || free,
+    loadLocal: source === "off" ? undefined : loadLocal && (() => loadLocal(source)),
+  };
+}
+
+/** The nearest `lang`, in a form that `Intl` takes. */
+export function localeOf(element: Element): string {
+  try {
+    return new Intl.Locale(element.closest("[lang]")?.getAttribute("lang")?.replace("_", "-") || navigator.language)
+      .baseName;
+  } catch {
+    return "en";
+  }
 }

@@ -15,6 +15,8 @@ export interface ConversationHost {
 
 const NO_KEY = { code: "no_key", message: "" } as const;
 
+const isUnderWay = ({ status }: Snapshot) => status === "running" || status === "approval" || status === "offline";
+
 /** The error, if a key would mend it. */
 function keyProblem({ reason, error }: Snapshot): Snapshot["error"] {
   if (reason === "no_key") return NO_KEY;
@@ -28,6 +30,7 @@ export function conversation(context: Context, chat: Chat, host: ConversationHos
   const log = transcript(context, chat, { suggest: input.suggest, retry: () => goOn(chat.retry) });
   let shown: Snapshot | undefined;
   let loaded = false;
+  let disposed = false;
 
   /** Notes that the next page must start the worker, or need not. */
   function markRunning(running: boolean) {
@@ -44,8 +47,12 @@ export function conversation(context: Context, chat: Chat, host: ConversationHos
       return true;
     } catch (error) {
       const { messages, error: failure } = chat.getSnapshot();
+      // The agent was closed with the element, and the saved run goes on wherever it is next opened.
+      if (disposed) return true;
       if (failure?.message !== (error as Error).message) report(error);
       return messages.at(-1) !== before;
+    } finally {
+      markRunning(isUnderWay(chat.getSnapshot()));
     }
   }
 
@@ -82,7 +89,7 @@ export function conversation(context: Context, chat: Chat, host: ConversationHos
     if (status === before?.status && reason === before.reason && error === before.error) return;
 
     fill(notices, standing(snapshot));
-    markRunning(status === "running" || status === "approval" || status === "offline");
+    markRunning(isUnderWay(snapshot));
     const problem = keyProblem(snapshot);
     // An old failure is only shown. One that has just happened, or a run that waits, leads to the key.
     if (problem && (before || status === "paused")) host.setUp(problem);
@@ -108,7 +115,6 @@ export function conversation(context: Context, chat: Chat, host: ConversationHos
 
   // Until its history is read a chat looks empty, and the greeting would flash by on every page.
   const unsubscribe = chat.subscribe((snapshot) => loaded && draw(snapshot));
-  let disposed = false;
   const load = () => {
     loaded = true;
     if (!disposed) draw(chat.getSnapshot());

@@ -41,11 +41,13 @@ export function button(label: string, onclick: () => unknown, className = "butto
   return h("button", { type: "button", class: className, onclick }, label);
 }
 
+/** Held here, or Safari may collect it while the user is still choosing. */
+let picker: HTMLInputElement;
+
 /** Opens the browser's file picker. */
 export function pickFiles(attributes: { accept: string; multiple?: boolean }, use: (files: File[]) => unknown): void {
-  const input = h("input", { type: "file", ...attributes });
-  input.onchange = () => use([...(input.files ?? [])]);
-  input.click();
+  picker = h("input", { type: "file", ...attributes, onchange: () => use([...(picker.files ?? [])]) });
+  picker.click();
 }
 
 /** Whether this key belongs to an input method. Safari ends the composition first, and leaves only the old key code. */

@@ -1,6 +1,16 @@
-import { type Agent, type Chat, finishOpenRouterSignIn, type Provider } from "tabloop";
+import { type Agent, type Chat, finishOpenRouterSignIn } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import { AGENT_ATTRIBUTES, ATTRIBUTES, agentFor, read, readList, refuseKeys } from "./attributes.ts";
+import {
+  AGENT_ATTRIBUTES,
+  ATTRIBUTES,
+  agentFor,
+  type LocalLoader,
+  localeOf,
+  offerOf,
+  read,
+  readList,
+  refuseKeys,
+} from "./attributes.ts";
 import { fill, h } from "./dom.ts";
 import { type Frame, floatingFrame, inlineFrame } from "./frame.ts";
 import { modelChoice } from "./model-choice.ts";
@@ -34,9 +44,6 @@ export interface TabloopChatElement extends HTMLElement {
   /** Shows the screen for choosing a model and entering a key. */
   showSetup(): void;
 }
-
-/** Loads the local model for elements that were given none. `source` is the URL of a GGUF file. */
-export type LocalLoader = (source: string | undefined) => Promise<LocalModel>;
 
 const PROPERTIES = ["agent", "chat", "open", "strings", "suggestions", "localModel"] as const;
 
@@ -83,9 +90,9 @@ export function defineElement(loadLocal?: LocalLoader): void {
 
     get agent(): Agent {
       if (this.#givenAgent) return this.#givenAgent;
-      this.#ownAgent ??= agentFor(this);
       // Whoever reads it may send at once, so it needs its model now.
       this.#refresh();
+      this.#ownAgent ??= agentFor(this);
       return this.#ownAgent;
     }
     set agent(agent: Agent) {
@@ -124,8 +131,8 @@ export function defineElement(loadLocal?: LocalLoader): void {
       return this.#strings;
     }
     set strings(strings: Partial<Strings>) {
+      if (!same(strings, this.#strings)) this.#invalidate();
       this.#strings = strings;
-      this.#invalidate();
     }
 
     get suggestions(): readonly string[] {
@@ -133,16 +140,16 @@ export function defineElement(loadLocal?: LocalLoader): void {
       return this.#suggestions ?? listed.flatMap((text) => text.trim() || []);
     }
     set suggestions(suggestions: readonly string[]) {
+      if (!same(suggestions, this.#suggestions)) this.#invalidate();
       this.#suggestions = suggestions;
-      this.#invalidate();
     }
 
     get localModel(): LocalModel | undefined {
       return this.#localModel;
     }
     set localModel(model: LocalModel | undefined) {
+      if (model !== this.#localModel) this.#invalidate();
       this.#localModel = model;
-      this.#invalidate();
     }
 
     showSetup(): void {
@@ -166,7 +173,8 @@ export function defineElement(loadLocal?: LocalLoader): void {
       if (before === after || name === "theme") return;
       if (name === "name") this.#saved = undefined;
       if (AGENT_ATTRIBUTES.includes(name)) this.#dropOwnAgent();
-      this.#invalidate();
+      if (name === "system") this.#ownAgent?.configure({ system: after ?? "" });
+      else this.#invalidate();
     }
 
     get #memory(): Saved {
@@ -200,12 +208,9 @@ export function defineElement(loadLocal?: LocalLoader): void {
 
     #render(): void {
       const locale = localeOf(this);
-      const builtIn = stringsFor(locale);
-      const { heading = builtIn.heading, greeting = builtIn.greeting } = {
-        heading: read(this, "heading"),
-        greeting: read(this, "greeting"),
-      };
-      const strings = { ...builtIn, heading, greeting, ...this.#strings };
+      const strings = { ...stringsFor(locale) };
+      for (const name of ["heading", "greeting"] as const) strings[name] = read(this, name) ?? strings[name];
+      Object.assign(strings, this.#strings);
       const toggle = (open: boolean) => {
         this.open = open;
         if (open) void this.#start?.().then(() => this.#panel?.focus());
@@ -226,20 +231,8 @@ export function defineElement(loadLocal?: LocalLoader): void {
       refuseKeys(this);
       const { agent, localModel, suggestions } = this;
       const saved = this.#memory;
-      const isOwn = agent === this.#ownAgent;
-      const provider = read(this, "provider")?.toLowerCase() ?? (read(this, "base-url") && "openai-compatible");
-      const preset = { provider: provider as Provider, baseUrl: read(this, "base-url"), id: read(this, "model") };
-      const free = this.hasAttribute("setup") || (isOwn && !provider);
-      const source = read(this, "local-model");
-      const local = localModel ? async () => localModel : loadLocal && (() => loadLocal(source));
-      const models = modelChoice(agent, saved, {
-        preset,
-        free,
-        managed: isOwn || free,
-        loadLocal: source === "off" ? undefined : local,
-      });
-      if (isOwn) agent.configure({ system: read(this, "system") });
-
+      const offer = offerOf(this, agent === this.#ownAgent, localModel ? async () => localModel : loadLocal);
+      const models = modelChoice(agent, saved, offer);
       const imageOrigins = readList(this, "images").map((address) => new URL(address, document.baseURI).origin);
       const view = panel(
         { agent, models, saved, strings, locale, suggestions, imageOrigins },
@@ -277,12 +270,5 @@ export function defineElement(loadLocal?: LocalLoader): void {
   customElements.define("tabloop-chat", TabloopChat);
 }
 
-/** The nearest `lang`, in a form that `Intl` takes. */
-function localeOf(element: Element): string {
-  try {
-    return new Intl.Locale(element.closest("[lang]")?.getAttribute("lang")?.replace("_", "-") || navigator.language)
-      .baseName;
-  } catch {
-    return "en";
-  }
-}
+/** Frameworks set an equal value anew at each render, which must not cost the visitor their focus. */
+const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);

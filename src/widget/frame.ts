@@ -30,6 +30,10 @@ export function floatingFrame(strings: Strings, toggle: (open: boolean) => void)
     part: "panel",
     "aria-label": strings.heading,
     oncancel: () => toggle(false),
+    onclick({ target }: Event) {
+      // The page that a link leads to would be hidden.
+      if (small.matches && (target as Element).closest("a[href]:not([target])")) toggle(false);
+    },
     onkeydown: (event: KeyboardEvent) => event.key === "Escape" && !isComposing(event) && toggle(false),
   });
 

@@ -8,7 +8,7 @@ const PATHS = {
   back: "M15 5l-7 7 7 7",
   up: "M12 19V5M6 11l6-6 6 6",
   down: "M12 5v14M6 13l6 6 6-6",
-  stop: "M8 8h8v8H8zM10 10h4v4h-4z",
+  stop: "M7 7h10v10H7z",
   list: "M4 6h16M4 12h16M4 18h10",
   settings: "M4 8h16M4 16h16M9 5v6M15 13v6",
   image: "M4 5h16v14H4zM4 16l5-5 7 8M15 10h1",
@@ -16,7 +16,7 @@ const PATHS = {
   done: "M5 13l4 4L19 7",
   retry: "M19 15a8 8 0 1 1 0-6M20 4v5h-5",
   busy: "M20 12a8 8 0 1 1-8-8",
-  alert: "M12 5v9M12 19v0",
+  alert: "M12 2a10 10 0 1 0 .1 0M12 7v6M12 17v0",
   edit: "M4 20l1-5L16 4l4 4L9 19z",
   delete: "M4 7h16M9 4h6M6 7l1 13h10l1-13",
 };

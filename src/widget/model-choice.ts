@@ -1,12 +1,12 @@
 // Which model answers: the owner's, the visitor's, or the one on this device.
 
-import type { Agent, Endpoint, HostedModel, Model } from "tabloop";
+import type { Agent, Endpoint, HostedModel } from "tabloop";
 import type { LocalModel } from "tabloop/local";
 import type { Saved } from "./saved.ts";
 
 export interface ModelOffer {
   /** What the attributes name. */
-  preset: Partial<HostedModel>;
+  preset: (Endpoint & { id?: string }) | undefined;
   /** The visitor may choose any provider. */
   free: boolean;
   /** The widget may set the agent's model. If not, it only ever asks for a key. */
@@ -17,6 +17,8 @@ export interface ModelOffer {
 export type ModelChoice = ReturnType<typeof modelChoice>;
 
 export function modelChoice(agent: Agent, { device }: Saved, { preset, free, managed, loadLocal }: ModelOffer) {
+  // Asked first, since it throws for an endpoint that makes no sense.
+  const presetNeedsKey = preset && agent.keys.needed(preset);
   let loading: Promise<LocalModel> | undefined;
   const local = managed && loadLocal && (() => (loading ??= loadLocal().catch(forgetLoading)));
 
@@ -28,10 +30,8 @@ export function modelChoice(agent: Agent, { device }: Saved, { preset, free, man
   /** A choice that was saved counts only as far as the owner still leaves it to the visitor. */
   function chosen(): HostedModel | undefined {
     const { model } = device.get();
-    if (model && (free || (!preset.id && model.provider === preset.provider && model.baseUrl === preset.baseUrl))) {
-      return model;
-    }
-    return preset.provider && preset.id ? (preset as HostedModel) : undefined;
+    const fits = free || (!preset?.id && model?.provider === preset?.provider && model?.baseUrl === preset?.baseUrl);
+    return (fits && model) || (preset?.id ? { ...preset, id: preset.id } : undefined);
   }
 
   const hostedModels = () => agent.model.filter((model) => model.provider !== "custom");
@@ -45,7 +45,7 @@ export function modelChoice(agent: Agent, { device }: Saved, { preset, free, man
     const spare = use && local && (await local().catch(() => undefined));
     if (!spare) return;
     if (use === "chosen") agent.configure({ model: spare });
-    else if (hosted) agent.configure({ model: [hosted, spare] satisfies Model[] });
+    else if (hosted) agent.configure({ model: [hosted, spare] });
   }
 
   return {
@@ -53,19 +53,19 @@ export function modelChoice(agent: Agent, { device }: Saved, { preset, free, man
     local,
     apply,
     /** Whether the visitor picks the model's id. */
-    picksModel: free || (managed && !preset.id),
+    picksModel: free || (managed && !preset?.id),
 
     /** Where the set-up screen starts from. Of several models, a complaint names the one that it is about. */
     current(complaint = ""): (Endpoint & { id?: string }) | undefined {
       const hosted = hostedModels();
       const known = hosted.find(({ baseUrl }) => complaint.includes(new URL(baseUrl).host)) ?? hosted[0];
-      return (managed && (chosen() ?? (preset.provider && (preset as Endpoint)))) || known;
+      return (managed && (chosen() ?? preset)) || known;
     },
 
     /** Whether the set-up screen has anything to offer. */
     adjustable(): boolean {
       const { keyEntered, local } = device.get();
-      return !!(free || keyEntered || (managed && (local || !preset.id || agent.keys.needed(preset as Endpoint))));
+      return !!(free || keyEntered || (managed && (local || !preset?.id || presetNeedsKey)));
     },
 
     /** Whether a message could be sent without set-up. */

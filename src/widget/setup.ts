@@ -65,6 +65,11 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
   const fields = {
     privacy: h("p", "muted", strings.privacy),
     provider: labelled(strings.provider, provider),
+    fixed: h(
+      "strong",
+      {},
+      current?.baseUrl ?? [...SERVICES, ...SERVERS].find((name) => toProvider(name) === current?.provider),
+    ),
     address: labelled(strings.address, address),
     key: h("label", {}, keyName, key),
     remember: labelled(strings.remember, remember),
@@ -101,15 +106,16 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
 
   function draw() {
     const isService = provider.selectedIndex < SERVICES.length;
-    const asksKey = !hasKey && !offered;
+    // An owner's endpoint is tried without a key before one is asked for.
+    const asksKey = !hasKey && !offered && !(busy && !key.isConnected && !models.free);
     address.required = provider.value === "openai-compatible";
     key.required = isService && !endpoint().baseUrl;
     keyName.textContent = isService || !models.free ? strings.key : strings.optionalKey;
     submit.textContent = busy ? strings.running : offered ? strings.start : strings.connect;
     fill(
       form,
-      fields.privacy,
-      models.free ? fields.provider : h("strong", {}, isService ? provider.selectedOptions[0]?.text : current?.baseUrl),
+      (asksKey || hasKey) && fields.privacy,
+      models.free ? fields.provider : fields.fixed,
       models.free && (!isService || !!address.value) && fields.address,
       asksKey && fields.key,
       asksKey && fields.remember,
@@ -144,7 +150,7 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
     reset();
   }
 
-  /** Starts over for the endpoint as it now is. A key that is kept for a service leads straight to its models. */
+  /** Starts over for the endpoint as it now is. One that is ready to answer leads straight to its models. */
   function reset() {
     hasKey = false;
     offered = undefined;
@@ -153,7 +159,8 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
       const kept = await agent.keys.has(endpoint()).catch(() => false);
       if (!isCurrent()) return;
       hasKey = kept;
-      if (kept && !address.matches(":focus")) await loadModels(isCurrent);
+      const mayAsk = kept ? !address.matches(":focus") : !models.free && !agent.keys.needed(endpoint());
+      if (mayAsk) await loadModels(isCurrent);
     });
   }
 
@@ -197,6 +204,7 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
 
   function signIn() {
     saved.tab.set({ signingIn: true });
+    saved.device.set({ keyEntered: true });
     return signInWithOpenRouter({ remember: remember.value as Remember, baseUrl: endpoint().baseUrl });
   }
 

@@ -22,6 +22,7 @@ export function transcript(context: Context, chat: Chat, { suggest, retry }: Tra
   let most = PAGE;
   let following = true;
   let lastTop = 0;
+  let lastShape = "";
 
   const welcome = h(
     "div",
@@ -100,8 +101,15 @@ export function transcript(context: Context, chat: Chat, { suggest, retry }: Tra
       view.update(message, message !== last ? "earlier" : busy ? "live" : status === "idle" ? "last" : "earlier");
       views.set(message.id, view);
     }
-    const nodes = [...views.values()].map((view) => view.node);
-    fill(list, first > 0 && earlier, !last && !busy && welcome, ...nodes, status === "running" && dots);
+    const nodes = [...views].flatMap(([id, { node }]) =>
+      id === last?.id && status === "running" ? [node, dots] : node,
+    );
+    fill(list, first > 0 && earlier, messages.length === 0 && welcome, ...nodes);
+
+    // What has just been taken away moves the scroll position up, which must not pass for the reader's doing.
+    const shape = status + messages.length;
+    if (following && shape !== lastShape) follow();
+    lastShape = shape;
   }
 
   return {
