@@ -1,44 +1,9 @@
 import { afterEach, beforeEach, expect } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { startProviderServer } from "../support/provider-server.ts";
+import { html, inlineElement, KEY } from "./pages.ts";
 
-export const KEY = "sk-test-123";
-
-/** An orange rectangle, 120 by 80. */
-export const PNG = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAHgAAABQAQMAAADoVSPKAAAAA1BMVEX3kAkfbGoxAAAAEklEQVR42mNgGAWjYBSMgpEJAAUAAAEFu6vEAAAAAElFTkSuQmCC",
-  "base64",
-);
-
-const quote = (value) => String(value).replaceAll("&", "&amp;").replaceAll('"', "&quot;");
-
-function toAttributes(settings, prefix = "") {
-  return Object.entries(settings)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${prefix}${name}="${quote(value)}"`)
-    .join(" ");
-}
-
-export function html(body, lang = "en") {
-  return `<!doctype html><html lang="${lang}"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Shop</title><link rel="icon" href="/icon.svg"><main><h1>Shop</h1><a href="/next.html">Next page</a></main>${body}`;
-}
-
-export function scriptTag(settings, src = "/dist/tabloop.js") {
-  return `<script src="${src}" ${toAttributes(settings, "data-")}></script>`;
-}
-
-export function inlineElement(settings) {
-  return `<script src="/dist/tabloop.js"></script><tabloop-chat ${toAttributes(settings)}></tabloop-chat>`;
-}
-
-/** A promise for a scripted answer to wait on, with the function that lets it go on. */
-export function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return Object.assign(opened, { open });
-}
+export * from "./pages.ts";
 
 /** A browser and a site, with two scripted providers: `server` takes any request, and `keyed` only those with `KEY`. */
 export function useWidget() {
