@@ -1,0 +1,259 @@
+// The demo as it is deployed: built, and served under a sub-path.
+
+import { execSync } from "node:child_process";
+import { join } from "node:path";
+import axe from "axe-core";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { startSite } from "../support/site.ts";
+import { button, eventually, gate, KEY, press, say, sees, useWidget } from "../widget/widget.ts";
+
+const ROOT = join(import.meta.dirname, "../..");
+const BUILT = join(ROOT, ".cache/demo-site");
+const SHOP_PAGES = [
+  "",
+  "teas/sencha.html",
+  "teas/oolong.html",
+  "teas/rooibos.html",
+  "brewing.html",
+  "shipping.html",
+  "zh.html",
+];
+
+const world = useWidget();
+let home = "";
+
+beforeAll(() => {
+  const env = { ...process.env, NODE_ENV: "production" };
+  execSync(`npx vite build --outDir "${BUILT}"`, { cwd: ROOT, stdio: "pipe", env });
+});
+
+beforeEach(async () => {
+  await world.site.close();
+  world.site = await startSite({ folders: { "/some/where/": BUILT } });
+  home = `${world.site.url}/some/where/`;
+});
+
+/** Goes through the set-up screen, to the strict server that wants a key. */
+async function giveKey(page) {
+  await page.getByLabel("Provider").selectOption("openai-compatible");
+  await page.getByLabel("Server address").fill(`${world.keyed.origin}/v1`);
+  await page.getByLabel("API key").fill(KEY);
+  await press(page, "Connect");
+  await press(page, "Start chatting");
+}
+
+const calls = (page) => page.locator(".timeline .call summary");
+const states = (page) => calls(page).evaluateAll((rows) => rows.map((row) => row.dataset.kind));
+const stop = (page, name) => page.getByRole("button", { name }).click();
+
+async function barsOverlap(page) {
+  const bars = await page.locator(".call .bar").evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect()));
+  return bars.length === 3 && Math.max(...bars.map(({ left }) => left)) < Math.min(...bars.map(({ right }) => right));
+}
+
+describe("with a key", () => {
+  const CITIES = { Oslo: [59.9, -3, 73], Cairo: [30.1, 24, 0], Tokyo: [35.7, 9, 61] };
+
+  /** Stands in for Open-Meteo. A forecast waits for `held`. */
+  function mockWeather(held?: Promise<void>) {
+    return world.context.route(/^https:\/\/[\w-]+\.open-meteo\.com\//, async (route) => {
+      const { host, pathname, searchParams } = new URL(route.request().url());
+      const reply = (json) => route.fulfill({ json, headers: { "access-control-allow-origin": "*" } });
+      if (host + pathname === "geocoding-api.open-meteo.com/v1/search") {
+        const name = searchParams.get("name");
+        return reply(CITIES[name] ? { results: [{ name, latitude: CITIES[name][0], longitude: 10 }] } : {});
+      }
+      expect(host + pathname).toBe("api.open-meteo.com/v1/forecast");
+      await held;
+      const [, temperature_2m, weather_code] = Object.values(CITIES).find(
+        ([latitude]) => latitude === Number(searchParams.get("latitude")),
+      );
+      return reply({ current: { temperature_2m, weather_code, wind_speed_10m: 5 } });
+    });
+  }
+
+  test("the weather in three cities is three calls at once, and an answer that streams in", async () => {
+    const [forecasts, lastWords] = [gate(), gate()];
+    await mockWeather(forecasts);
+    world.keyed.answer = ({ step, results }) =>
+      step === 0
+        ? { calls: Object.keys(CITIES).map((city) => ({ name: "get_weather", input: { city } })) }
+        : {
+            text: results.map(JSON.parse).map(({ place, celsius, sky }) => `${place}: ${celsius} °C, ${sky}. `),
+            pause: (stage, index) => stage === "text" && index === 2 && lastWords,
+          };
+
+    const page = await world.open(home);
+    await page.getByRole("link", { name: "Your model" }).click();
+    await giveKey(page);
+    await press(page, "What is the weather in Oslo, Cairo and Tokyo?");
+    await eventually(() => states(page)).toEqual(["running", "running", "running"]);
+    await eventually(() => barsOverlap(page)).toBe(true);
+
+    forecasts.open();
+    await sees(page, "Oslo: -3 °C, snow.");
+    expect(await page.getByText("Tokyo: 9").count()).toBe(0);
+    lastWords.open();
+    await sees(page, "Cairo: 24 °C, clear. Tokyo: 9 °C, rain.");
+    expect(await calls(page).first().innerText()).toMatch(/get_weather.*\d m?s.*"city":"Oslo".*"celsius":-3/s);
+
+    await page.reload();
+    await sees(page, "Tokyo: 9 °C, rain.");
+    await eventually(() => states(page)).toEqual(["done", "done", "done"]);
+    await press(page, "New chat");
+    await eventually(() => states(page)).toEqual([]);
+  });
+
+  test("a city that does not exist is an error that the model reads", async () => {
+    await mockWeather();
+    world.keyed.answer = ({ step, results }) =>
+      step ? results[0] : { calls: [{ name: "get_weather", input: { city: "Atlantis" } }] };
+    const page = await world.open(`${home}#live`);
+    await giveKey(page);
+    await say(page, "And in Atlantis?");
+    await eventually(() => world.keyed.requests[1]?.results[0]).toContain('No city is named "Atlantis"');
+    await eventually(() => states(page)).toEqual(["error"]);
+  });
+
+  test("the return from OpenRouter's sign-in lands on the visitor's model, not on the tour", async () => {
+    const page = await world.open(`${home}?code=abc`);
+    expect(await page.locator('.modes [aria-current="true"]').innerText()).toBe("Your model");
+  });
+
+  test("the shop's assistant searches, goes to a page, and reads it there, in one run", async () => {
+    world.keyed.answer = ({ step, results: [result] }) => {
+      if (step === 0) return { calls: [{ name: "search_site", input: { query: "evening, no caffeine" } }] };
+      if (step === 1) return { calls: [{ name: "go_to_page", input: { url: JSON.parse(result)[0].url } }] };
+      if (step === 2) return { calls: [{ name: "read_page" }] };
+      const { title, text } = JSON.parse(result);
+      return `${title} costs ${/€\d+/.exec(text)}.`;
+    };
+    const page = await world.open(`${home}demo/shop/shipping.html`);
+    await press(page, "Open the assistant");
+    await giveKey(page);
+    await press(page, "Which tea has no caffeine? Take me to it.");
+    await page.waitForURL(`${home}demo/shop/teas/rooibos.html`);
+    await sees(page, "Honey rooibos · Slow Kettle costs €7.");
+    expect(world.keyed.requests.map(({ step }) => step)).toEqual([0, 1, 2, 3]);
+  });
+});
+
+describe("the tour", () => {
+  test("is labelled as scripted, and with no network runs three timers at once", async () => {
+    const page = await world.open(home);
+    expect(await page.getByText("Scripted: no model is answering.").isVisible()).toBe(true);
+    await world.context.setOffline(true);
+    await stop(page, "Parallel calls");
+    await sees(page, /The timers add up to \d+\.\d s, yet all were done in \d+\.\d s/);
+    expect([await states(page), await barsOverlap(page)]).toEqual([["done", "done", "done"], true]);
+  });
+
+  test("corrects a refused call, and quotes the real clock", async () => {
+    const page = await world.open(home);
+    await page.clock.setFixedTime(Date.now());
+    const options = { timeZone: "Asia/Tokyo", weekday: "long", hour: "numeric", minute: "2-digit" };
+    const time = await page.evaluate((options) => new Date().toLocaleString("en", options), options);
+    await stop(page, "A corrected mistake");
+    await sees(page, `it is ${time} in Tokyo`);
+    expect(await states(page)).toEqual(["error", "done"]);
+  });
+
+  test("paints the page only when it is allowed to", async () => {
+    const page = await world.open(home);
+    const accent = () => page.locator("html").getAttribute("data-accent");
+    await stop(page, "An approval");
+    await press(page, "Deny");
+    await sees(page, "the tool never ran");
+    expect(await accent()).toBeNull();
+    await stop(page, "An approval");
+    await press(page, "Allow");
+    await sees(page, "The page is violet.");
+    expect(await accent()).toBe("violet");
+  });
+
+  test("reloads the page once, and finishes the run there", async () => {
+    const page = await world.open(home);
+    await stop(page, "A reload in mid-run");
+    await sees(page, /This page was [\d.]+ s old/);
+    expect(world.site.hits.filter((hit) => hit === "/some/where/")).toHaveLength(2);
+    expect(await states(page)).toEqual(["done", "done"]);
+  });
+
+  test("does not pretend to answer anything else, and offers the local model", async () => {
+    const page = await world.open(home);
+    await say(page, "What is the weather in Oslo?");
+    await sees(page, "I am a script");
+    await page.getByRole("link", { name: "run one on this device" }).click();
+    await button(page, "Run a model on this device").waitFor();
+  });
+});
+
+test("no page asks for anything outside the site, or for anything that is missing", async () => {
+  const faults = [];
+  world.context.on(
+    "request",
+    (request) =>
+      request
+        .url()
+        .replace(/^blob:.*/, home)
+        .startsWith(home) || faults.push(request.url()),
+  );
+  world.context.on("response", (response) => response.ok() || faults.push(response.url()));
+  const links = new Set<string>();
+  for (const path of ["", "#live", ...SHOP_PAGES.map((each) => `demo/shop/${each}`)]) {
+    const page = await world.open(home + path);
+    await page.waitForLoadState("networkidle");
+    for (const href of await page.evaluate(() => [...document.links].map(({ href }) => href))) links.add(href);
+    await page.close();
+  }
+  for (const link of links) if (link.startsWith(world.site.url) && !(await fetch(link)).ok) faults.push(link);
+  expect(faults).toEqual([]);
+});
+
+test("the local model's files stand beside the script tag", async () => {
+  for (const file of ["tabloop.local.js", "wllama.wasm"])
+    expect((await fetch(home + file, { method: "HEAD" })).ok).toBe(true);
+});
+
+test.each([
+  ["light", 1280],
+  ["dark", 1280],
+  ["light", 360],
+])(
+  "axe-core finds no fault, and nothing overflows (%s, %i px)",
+  async (colorScheme, width) => {
+    await world.context.addInitScript(axe.source);
+    const page = await world.context.newPage();
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 800 });
+
+    async function judge(state) {
+      const faults = await page.evaluate(async () => [
+        ...(await window.axe.run()).violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+        ...(document.documentElement.scrollWidth > innerWidth ? ["overflow"] : []),
+      ]);
+      expect.soft(faults, state).toEqual([]);
+    }
+
+    await page.goto(home);
+    await button(page, "What time is it in Tokyo?").waitFor();
+    await judge("the tour's start");
+    await stop(page, "A corrected mistake");
+    await stop(page, "An approval");
+    await press(page, "Allow");
+    await sees(page, "The page is violet.");
+    await calls(page).nth(1).click();
+    await judge("a timeline");
+    await page.getByRole("link", { name: "Your model" }).click();
+    await button(page, "Connect").waitFor();
+    await judge("set-up");
+    for (const path of SHOP_PAGES) {
+      await page.goto(`${home}demo/shop/${path}`);
+      await judge(`the shop's /${path}`);
+    }
+    await press(page, "打开助手");
+    await button(page, "连接").waitFor();
+    await judge("the shop's assistant");
+  },
+  120_000,
+);
