@@ -7,6 +7,8 @@ import { defineConfig } from "vitest/config";
 const TARGET = "es2023";
 /** The first browsers with `light-dark()`. */
 const CSS_TARGET = ["chrome123", "firefox124", "safari17.5"];
+/** For the classic scripts. The minifier folds constants away only while they are still declared `const`. */
+const COMPACT = { topLevelVar: false, generatedCode: { symbols: false } };
 
 /** Bundles a worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
 async function bundleWorker(entry = "src/worker/main.ts", define = {}) {
@@ -15,7 +17,12 @@ async function bundleWorker(entry = "src/worker/main.ts", define = {}) {
     logLevel: "warn",
     publicDir: false,
     define,
-    build: { target: TARGET, write: false, lib: { entry, formats: ["iife"], name: "worker" } },
+    build: {
+      target: TARGET,
+      write: false,
+      lib: { entry, formats: ["iife"], name: "worker" },
+      rolldownOptions: { output: COMPACT },
+    },
   });
   const [bundle] = [bundles].flat();
   if (!bundle || !("output" in bundle)) throw new Error("The worker's build gave no output.");
@@ -118,8 +125,11 @@ export default defineConfig(({ mode }) => {
           cssTarget: CSS_TARGET,
           emptyOutDir: false,
           lib: { entry: "src/widget/script-tag.ts", formats: ["iife"], name: "Tabloop", fileName: () => "tabloop.js" },
-          // The Markdown parser is full of these.
-          rolldownOptions: { treeshake: { manualPureFunctions: ["console.assert"] } },
+          rolldownOptions: {
+            output: COMPACT,
+            // The Markdown parser is full of these.
+            treeshake: { manualPureFunctions: ["console.assert"] },
+          },
         },
       };
     // The local model with wllama in it, for pages that have no bundler. The script tag imports it on demand.
