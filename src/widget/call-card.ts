@@ -41,7 +41,9 @@ export function callCard(context: Context, chat: Chat, card: HTMLElement): (call
       ...(call.images ?? []).map((image) => picture(image, strings.image)),
     );
 
-    const decide = (decision: Chat["approve"]) => () => {
+    const decide = (decision: Chat["approve"]) => (event: MouseEvent) => {
+      // The second half of a double click may land on the next call's button, which has moved into this one's place.
+      if (event.detail > 1) return;
       // The buttons are about to go.
       summary.focus();
       decision(callId).catch(report);

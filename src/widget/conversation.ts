@@ -101,6 +101,7 @@ export function conversation(context: Context, chat: Chat, host: ConversationHos
       announce(`${strings.approval}: ${labels.join(", ")}`);
     } else if (status === "running") announce(strings.running);
     else if (status === "idle" && before) announce(log.lastAnswer());
+    else if (!error && !problem) announce(notices.textContent);
   }
 
   const events = chat.events();

@@ -37,7 +37,11 @@ export function fill(parent: ParentNode, ...children: Child[]): void {
   }
 }
 
-export function button(label: string, onclick: () => unknown, className = "button"): HTMLButtonElement {
+export function button(
+  label: string,
+  onclick: (event: MouseEvent) => unknown,
+  className = "button",
+): HTMLButtonElement {
   return h("button", { type: "button", class: className, onclick }, label);
 }
 

@@ -222,7 +222,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
         this.#mount(frame, strings, locale);
       } catch (error) {
         console.error(error);
-        fill(frame.box, errorNotice(strings, error, frame.close));
+        fill(frame.box, h("div", "screen padded", errorNotice(strings, error, frame.close)));
       }
       frame.show?.(this.open);
     }

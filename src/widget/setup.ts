@@ -26,7 +26,7 @@ const SERVICES = [
   "Qwen",
   "Moonshot",
 ];
-const SERVERS = ["Ollama", "LM Studio", "llama.cpp", "vLLM"];
+const NAMES = [...SERVICES, "Ollama", "LM Studio", "llama.cpp", "vLLM"];
 const toProvider = (name: string) => name.toLowerCase().replace(/\W/, "");
 
 export interface SetupOptions {
@@ -46,7 +46,7 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
   const provider = h(
     "select",
     { onchange: changeProvider },
-    ...[...SERVICES, ...SERVERS].map((name) => option(toProvider(name), name)),
+    ...NAMES.map((name) => option(toProvider(name), name)),
     option("openai-compatible", strings.otherProvider),
   );
   const address = h("input", { inputmode: "url", spellcheck: "false", oninput: reset });
@@ -65,11 +65,7 @@ export function setup(context: Context, { problem, signedIn, done }: SetupOption
   const fields = {
     privacy: h("p", "muted", strings.privacy),
     provider: labelled(strings.provider, provider),
-    fixed: h(
-      "strong",
-      {},
-      current?.baseUrl ?? [...SERVICES, ...SERVERS].find((name) => toProvider(name) === current?.provider),
-    ),
+    fixed: h("strong", {}, current?.baseUrl ?? NAMES.find((name) => toProvider(name) === current?.provider)),
     address: labelled(strings.address, address),
     key: h("label", {}, keyName, key),
     remember: labelled(strings.remember, remember),

@@ -54,6 +54,7 @@ test("a call has a card from its name on, and each approval is decided on its ow
   end.open();
   await eventually(() => announced(page)).toBe("Needs your approval: Save a, Save b");
   expect(await cards.last().locator("pre").innerText()).toBe("text: b");
+  await button(cards.first(), "Allow").dispatchEvent("click", { detail: 2 });
   await button(cards.last(), "Allow").click();
   await button(cards.first(), "Deny").click();
   await eventually(() => announced(page)).toBe("Done.");

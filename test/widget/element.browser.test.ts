@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import { build } from "vite";
 import { expect, test } from "vitest";
 import {
   ask,
@@ -21,6 +23,34 @@ const focused = (page) =>
 
 test("the module can be imported on a server", async () => {
   expect(Object.keys(await import("../../dist/widget.js"))).toEqual([]);
+});
+
+test("the module defines the element, and offers a local model only if it is given one", async () => {
+  const input = "virtual:page";
+  const source = `import "${resolve("dist/widget.js")}"; document.body.append(document.createElement("tabloop-chat"));`;
+  const plugins = [
+    { name: "page", resolveId: (id) => (id === input ? id : null), load: (id) => (id === input ? source : null) },
+  ];
+  const { output } = await build({
+    configFile: false,
+    logLevel: "warn",
+    plugins,
+    build: { write: false, rolldownOptions: { input } },
+  });
+  world.site.routes["/page.js"] = output[0].code;
+  const page = await world.visit('<script type="module" src="/page.js"></script>');
+  await button(page, "Connect").waitFor();
+  expect(await page.getByText("No key?").count()).toBe(0);
+
+  await page.evaluate(() => {
+    document.querySelector("tabloop-chat").localModel = {
+      id: "fake",
+      cached: async () => false,
+      size: async () => 5e6,
+    };
+  });
+  await press(page, "Run a model on this device");
+  await button(page, "Download (5 MB)").waitFor();
 });
 
 test("properties that were set before the element was defined count", async () => {

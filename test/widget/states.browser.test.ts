@@ -66,7 +66,9 @@ test.for(Object.keys(LOOKS))(
       if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${look}-${count++ + 10}-${state}.png` });
       const faults = await page.evaluate(async () => {
         const { violations } = await window.axe.run();
-        const boxes = document.querySelector("tabloop-chat").shadowRoot.querySelectorAll("dialog, .screen, [part=log]");
+        const boxes = document
+          .querySelector("tabloop-chat")
+          .shadowRoot.querySelectorAll("[part=panel], .screen, [part=log]");
         return [
           ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
           ...[...boxes].filter((box) => box.scrollWidth > box.clientWidth).map((box) => `overflow: ${box.className}`),
@@ -157,7 +159,7 @@ test.for(Object.keys(LOOKS))(
       agent.configure({ model: { provider: "openai-compatible", baseUrl: "http://remote.test/v1", id: "remote" } });
     });
     await say(page, "Anyone there?");
-    await page.getByText(t.offline).waitFor();
+    await page.getByText(t.offline).first().waitFor();
     await judge("offline");
     await press(page, t.stop);
     await world.context.setOffline(false);
@@ -168,5 +170,28 @@ test.for(Object.keys(LOOKS))(
     await button(page, t.delete).first().click();
     await button(page, t.rename).nth(1).click();
     await judge("chats-editing");
+
+    // A run that was under way in an export arrives paused.
+    await press(page, t.back);
+    await press(page, t.newChat);
+    await page.reload();
+    await page.evaluate(axe.source);
+    world.keyed.answer = () => ({ status: 429, headers: { "retry-after": "50" } });
+    await say(page, "Busy?");
+    await page.getByText(t.retrying).waitFor();
+    await judge("retrying");
+    await page.evaluate(async () => {
+      const element = document.querySelector("tabloop-chat");
+      const { agent, chat } = element;
+      const archive = await agent.export();
+      await agent.chats.delete(chat.id);
+      await agent.import(archive);
+      element.removeAttribute("launcher");
+    });
+    await page.getByText(t.paused).first().waitFor();
+    await judge("inline-paused");
+    await page.evaluate(() => document.querySelector("tabloop-chat").setAttribute("tools", "serch"));
+    await page.getByText(t.failed).waitFor();
+    await judge("misconfigured");
   },
 );
