@@ -57,7 +57,7 @@ export function fold(state: State, entry: Entry): void {
     case "takeover":
       state.epoch++;
       if (!run) return;
-      if (run.driver) run.lostDrivers.push(run.driver);
+      if (run.driver && !entry.left) run.lostDrivers.push(run.driver);
       run.keyed = [...new Set([...run.keyed, ...entry.keyed])];
       Object.assign(run, { driver: entry.driver, waiting: undefined, planned: false });
       return;

@@ -28,9 +28,10 @@ export type Command<RunSetup = Partial<Setup>> =
 export type Outcome =
   /**
    * A page became the driver. This raises the chat's epoch, as `resume` and `retry` do. `keyed` are the places of the
-   * models that it has a key for, which is how other pages learn that a site's own server needs one.
+   * models that it has a key for, which is how other pages learn that a site's own server needs one. `left` says
+   * that the last driver did not crash: a browser that is killed forgets its latest departures.
    */
-  | { type: "takeover"; driver: string; keyed: number[] }
+  | { type: "takeover"; driver: string; keyed: number[]; left?: true }
   /** The driver let go, as there is nothing to do for now. */
   | { type: "wait"; for: "approval" | "network" }
   | ({ type: "response" } & Response)

@@ -77,7 +77,8 @@ async function consider(seat: Seat, run: Run, signal: AbortSignal, courteous: bo
 
   const unchanged = () => journal.state.run === run && state.epoch === epoch;
   if (!pause) {
-    const takeover = { type: "takeover", driver: env.settings.pageId, keyed } as const;
+    const left = departures[run.driver ?? ""] !== undefined;
+    const takeover = { type: "takeover", driver: env.settings.pageId, keyed, ...(left && { left }) } as const;
     const taken = await journal.append(() => (unchanged() ? [takeover] : []));
     if (taken) await drive(seat, run, epoch + 1, models, signal);
   } else if (state.queue.some((queued) => seat.own.has(queued.run.id))) {

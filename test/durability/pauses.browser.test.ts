@@ -136,6 +136,14 @@ describe("a run whose page keeps going away", () => {
   test.each([
     ["navigations", (page) => page.goto(world.site.url)],
     ["closed tabs", (page) => page.close()],
+    [
+      "losses, of which only the last is a crash, and takes the record of the others with it",
+      async (page) => {
+        if (requests().length < 3) return page.goto(world.site.url);
+        await page.evaluate(() => localStorage.clear());
+        return crash(page);
+      },
+    ],
   ])("goes on after three %s", async (_, leave) => {
     await shows(await loseThreePages(leave), { status: "idle", said: ["user: Hi", "assistant: Done."] });
   });
