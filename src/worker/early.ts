@@ -72,7 +72,6 @@ export class EarlyCalls {
     ending.then(
       (ended) => {
         start.ended = ended;
-        if (this.#open) this.#changed();
       },
       // Whoever adopts the call hears of this. If no one does, it was dropped.
       () => {},
