@@ -60,10 +60,10 @@ export interface PageSide {
   /** Resolves once what tools left for after their step has been done. */
   afterStep(): Promise<void>;
   /** What is wrong with a structured answer, if anything is, and if this page still has the schema. */
-  checkOutput(chatId: string, runId: string, answer: JsonObject): Promise<string | undefined>;
+  checkOutput(chatId: string, runId: string, answer: Json): Promise<string | undefined>;
 
   /** Starts a custom model. `pull` then gives its events in batches, and `undefined` after the last. */
-  stream(streamId: string, modelId: string, request: ModelRequest): void;
+  stream(streamId: string, model: ModelSpec, request: ModelRequest): void;
   pull(streamId: string): Promise<ModelEvent[] | undefined>;
   /** Aborts the call or the stream of this id. */
   abort(id: string): void;

@@ -1,3 +1,4 @@
+import { ANSWER_TOOL } from "./answer.ts";
 import { advance, awaitsApproval, reopen } from "./call.ts";
 import type { Part, RunResult } from "./chat.ts";
 import { AgentError, type ErrorData } from "./errors.ts";
@@ -91,6 +92,7 @@ export function fold(state: State, entry: Entry): void {
       return;
     case "end": {
       const { type, ...verdict } = entry;
+      if (entry.status === "failed" && /^(bad_request|too_large)$/.test(entry.error.code)) markRefused(state);
       if (run) end(state, run, verdict);
       return;
     }
@@ -135,7 +137,7 @@ function goOn(state: State, entry: RunStart & { type: "resume" | "retry" }): voi
   const { turns, compaction } = state;
   if (turns.at(-1)?.kind === "aside") turns.pop();
   const step = lastStep(state);
-  if (step && entry.type === "retry" && callsOf(step).length === 0) turns.pop();
+  if (step && entry.type === "retry" && callsOf(step).every((call) => call.name === ANSWER_TOOL)) turns.pop();
   else if (step && updateCalls(state, reopen)) turns.push({ ...(turns.pop() as typeof step), runId: entry.runId });
   state.compaction = {
     ...compaction,
@@ -167,6 +169,11 @@ function withdraw(state: State, runId: string): void {
   if (!queued) return;
   state.queue = state.queue.filter((other) => other !== queued);
   state.ended.push({ run: queued.run, ending: { status: "stopped", text: "", usage: NO_USAGE } });
+}
+
+function markRefused({ turns }: State): void {
+  const last = turns.at(-1);
+  if (last && last.kind !== "aside") turns[turns.length - 1] = { ...last, refused: true };
 }
 
 function spend(state: State, usage: Usage): void {

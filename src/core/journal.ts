@@ -98,6 +98,8 @@ export interface Compaction {
   /** Turns before this position are replaced by `summary`. */
   turnsFrom: number;
   summary: string;
+  /** The size of request, in tokens, that this was made for. */
+  budget: number;
 }
 
 /** The answer so far. It lives outside the journal, and is never sent to a model. */

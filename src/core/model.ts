@@ -64,7 +64,10 @@ export type Model = HostedModel | CustomModel;
 /** A hosted model as the journal records it: its `baseUrl` is absolute, and it has no secrets. */
 export type HostedSpec = Omit<HostedModel, keyof Secrets> & { baseUrl: string };
 
-export type ModelSpec = HostedSpec | (ModelTraits & { provider: "custom" });
+export type ModelSpec = (HostedSpec | (ModelTraits & { provider: "custom" })) & {
+  /** Tells apart models of one agent that are alike in all else, such as one model with two keys. */
+  twin?: number;
+};
 
 /** A model that a provider offers. */
 export interface ModelInfo {

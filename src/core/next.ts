@@ -1,12 +1,10 @@
+import { ANSWER_TOOL, unwrapAnswer } from "./answer.ts";
 import { hasFailed, stateOf } from "./call.ts";
 import type { LimitReason } from "./chat.ts";
 import type { End } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { due } from "./schedule.ts";
 import { type Call, callsOf, isOpen, lastCalls, lastStep, type Run, type State, type Turn } from "./state.ts";
-
-/** The tool through which a model gives a structured answer. */
-export const ANSWER_TOOL = "final_answer";
 
 export type Action = { type: "ask" | "plan" | "call" | "wait" } | End;
 
@@ -25,7 +23,7 @@ export function next(state: State, run: Run, limits: Limits): Action {
   if (step?.runId !== run.id) return { type: "ask" };
 
   const answer = run.output && calls.find((call) => call.name === ANSWER_TOOL && call.result?.state === "done");
-  if (answer) return { type: "end", status: "done", output: answer.input };
+  if (answer) return { type: "end", status: "done", output: unwrapAnswer(answer.input) };
   if (calls.length === 0 && !step.note) {
     if (step.finish === "done") return { type: "end", status: "done" };
     if (step.finish === "length") return { type: "end", status: "limit", reason: "max_output_tokens" };
@@ -42,7 +40,7 @@ export function withheldBy(run: Spending, calls: readonly Pick<Call, "name">[], 
   return calls.every((call) => call.name === ANSWER_TOOL) ? undefined : spent(run, limits);
 }
 
-function spent({ steps, usage }: Spending, limits: Limits): LimitReason | undefined {
+export function spent({ steps, usage }: Spending, limits: Limits): LimitReason | undefined {
   if (steps >= limits.maxSteps) return "max_steps";
   if ((usage.cost ?? 0) >= limits.maxCost) return "max_cost";
   if (usage.inputTokens + usage.outputTokens >= limits.maxTokens) return "max_tokens";

@@ -3,7 +3,7 @@ import { AgentError } from "./errors.ts";
 import { isObject, type Json, type JsonObject, parseJson } from "./json.ts";
 import { MAX_SIZE } from "./limits.ts";
 import type { ModelEvent } from "./model.ts";
-import { NO_USAGE, type Usage } from "./usage.ts";
+import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
 
 export interface StreamedCall {
   type: "call";
@@ -56,7 +56,7 @@ export class Reply {
         return open.closes(event.delta) ? open.call : undefined;
       }
       case "usage":
-        this.usage = { ...NO_USAGE, ...event.usage };
+        this.usage = addUsage(NO_USAGE, event.usage);
         break;
       case "finish":
         this.finish = event;

@@ -1,8 +1,8 @@
 // From state to what a model reads. The same state always gives the same request, so prompt caches hold.
 
-import { fingerprint } from "./id.ts";
+import type { Compaction } from "./journal.ts";
 import { toText } from "./json.ts";
-import type { AnsweredCall, ModelRequest, ModelSpec, ModelTurn, ToolDeclaration } from "./model.ts";
+import type { AnsweredCall, ModelSpec, ModelTurn } from "./model.ts";
 import { type Call, callsOf, type State, type Step, type Turn, textOf } from "./state.ts";
 import { estimateTokens, fitTokens, IMAGE_TOKENS } from "./tokens.ts";
 
@@ -23,8 +23,8 @@ export interface Passage {
   opaque?: Step["opaque"];
 }
 
-/** The history for a request of at most `budget` tokens, as far as the journal has compacted it. */
-export function passagesOf(state: State, budget: number, compaction = state.compaction): Passage[] {
+/** The history, compacted so far, with at most `resultTokens` for the results of any one step. */
+export function passagesOf(state: State, compaction: Compaction, resultTokens: number): Passage[] {
   const { summary, turnsFrom, resultsFrom } = compaction;
   const passages: Passage[] = [];
   if (turnsFrom > 0) passages.push(said(0, `A summary of the earlier part of this conversation:\n\n${summary}`));
@@ -36,10 +36,14 @@ export function passagesOf(state: State, budget: number, compaction = state.comp
     .filter(({ turn, position }) => (position >= turnsFrom || position === request) && turn.kind !== "aside");
 
   spoken.forEach(({ turn, position }, i) => {
-    const passage = toPassage(turn, position, position < resultsFrom ? 0 : budget * RESULTS_SHARE);
+    const passedOver = spoken[i + 1]?.turn.kind === "user";
+    // The user has moved on from something that was refused. Sending its images again would spoil every later request.
+    const spoilt = passedOver && turn.kind !== "aside" && turn.refused;
+    const allowance = spoilt || (turn.kind === "step" && position < resultsFrom) ? 0 : resultTokens;
+    const passage = toPassage(turn, position, allowance);
     if (passage) passages.push(passage);
     // Few models go on from their own words, so they are given something to answer.
-    const unanswered = turn.kind === "step" && callsOf(turn).length === 0 && spoken[i + 1]?.turn.kind !== "user";
+    const unanswered = turn.kind === "step" && callsOf(turn).length === 0 && !passedOver;
     if (unanswered && turn.finish !== "pause") passages.push(said(position, turn.note ?? CONTINUE));
   });
   return passages;
@@ -47,26 +51,20 @@ export function passagesOf(state: State, budget: number, compaction = state.comp
 
 const CONTINUE = "Continue exactly where you stopped.";
 
-/** The request, and the fingerprint of all that the opaque state of its response may be bound to. */
-export function toRequest(
-  state: State,
-  passages: readonly Passage[],
-  { model, system, tools, budget }: { model: ModelSpec; system: string; tools: ToolDeclaration[]; budget: number },
-): { request: ModelRequest; binding: string } {
-  const binding = fingerprint(JSON.stringify([keyOf(model), system, tools, budget, state.compaction]));
-  const turns = passages.flatMap(({ turn, opaque }, i): ModelTurn[] => {
+/** The turns of a request. Each has its opaque state only if that was made under this same `binding`. */
+export function turnsOf(passages: readonly Passage[], binding: string): ModelTurn[] {
+  return passages.flatMap(({ turn, opaque }, i): ModelTurn[] => {
     if (turn.role === "assistant" && opaque?.binding === binding) return [{ ...turn, opaque: opaque.state }];
     if (turn.role === "user" || turn.parts.some((part) => part.type === "call")) return [turn];
     // A paused turn is nothing without its state, and no request may end on the model's own words.
     const spoke = turn.parts.some((part) => part.type === "text" && part.text.trim());
     return [...(spoke ? [turn] : []), ...(i === passages.length - 1 ? [said(0, CONTINUE).turn] : [])];
   });
-  return { request: { ...(system && { system }), turns, tools }, binding };
 }
 
 /** What tells one model from another. */
 export function keyOf(model: ModelSpec): string {
-  return [model.provider, "baseUrl" in model ? model.baseUrl : "", model.id].join(" ");
+  return [model.provider, "baseUrl" in model ? model.baseUrl : "", model.id, model.twin].join(" ");
 }
 
 function said(position: number, text: string): Passage {
@@ -86,10 +84,13 @@ function toPassage(turn: Turn, position: number, resultTokens: number): Passage 
   return known.passage;
 }
 
+const NO_IMAGE = { type: "text", text: "[An image that could not be sent.]" } as const;
+
 function convert(source: Turn, position: number, resultTokens: number): Passage | undefined {
   if (source.kind === "aside") return undefined;
   if (source.kind === "user") {
-    const turn: ModelTurn = { role: "user", parts: source.parts };
+    const parts = source.parts.map((part) => (part.type === "image" && resultTokens === 0 ? NO_IMAGE : part));
+    const turn: ModelTurn = { role: "user", parts };
     return { position, turn, tokens: tokensOf(turn), abridged: false };
   }
 

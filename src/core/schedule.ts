@@ -42,7 +42,8 @@ function waitingFor(id: string, waits: Map<string, string[]>): Set<string> {
 
 /** The calls whose results this one gets, in call order. */
 export function dependenciesOf(call: Call, calls: readonly Call[]): Call[] {
-  return calls.filter((other) => other !== call && call.plan?.after?.includes(other.name));
+  const after = call.plan?.after;
+  return after?.length ? calls.filter((other) => other !== call && after.includes(other.name)) : [];
 }
 
 /** What can happen now: a start for each call that nothing holds back, and an end for each that can no longer run. */
@@ -54,7 +55,7 @@ export function due(calls: readonly Call[], maxParallel: number): Extract<Outcom
     if (!call.plan || call.result || call.startedAt !== undefined) return [];
     const failed = dependenciesOf(call, calls).find(hasFailed);
     if (failed) {
-      const error = `This call was skipped, because it depends on ${failed.name}, which failed. Mend that call, then make both again.`;
+      const error = `This call was skipped, because it depends on ${failed.name}, which did not succeed.`;
       return [{ type: "result", callId: call.id, state: "cancelled", error }];
     }
     const held = awaitsApproval(call) || call.plan.waitsFor.some((id) => open.has(id));

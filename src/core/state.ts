@@ -44,14 +44,19 @@ export interface Run {
 
 export type Turn = UserTurn | Step | Aside;
 
-export interface UserTurn {
+interface Spoken {
+  /** The provider refused the request that ended with this turn, perhaps for its images. */
+  refused?: boolean;
+}
+
+export interface UserTurn extends Spoken {
   kind: "user";
   id: string;
   at: number;
   parts: (TextPart | ImagePart)[];
 }
 
-export interface Step extends Pick<Response, "id" | "finish" | "note" | "opaque"> {
+export interface Step extends Spoken, Pick<Response, "id" | "finish" | "note" | "opaque"> {
   kind: "step";
   runId: string;
   at: number;
@@ -75,6 +80,13 @@ export interface Call extends ResponseCall {
   result?: (Result & { at: number }) | undefined;
 }
 
+export const NO_COMPACTION: Compaction = {
+  resultsFrom: 0,
+  turnsFrom: 0,
+  summary: "",
+  budget: Number.POSITIVE_INFINITY,
+};
+
 export function emptyState(): State {
   return {
     turns: [],
@@ -86,7 +98,7 @@ export function emptyState(): State {
     epoch: 0,
     approvedScopes: new Set(),
     offered: [],
-    compaction: { resultsFrom: 0, turnsFrom: 0, summary: "" },
+    compaction: NO_COMPACTION,
     windows: new Map(),
   };
 }

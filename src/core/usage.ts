@@ -30,7 +30,7 @@ export const NO_USAGE: Usage = {
   reasoningTokens: 0,
 };
 
-export function addUsage(a: Usage, b: Usage): Usage {
+export function addUsage(a: Usage, b: Partial<Usage>): Usage {
   const sum = { ...a };
   for (const key of [...Object.keys(NO_USAGE), "cost"] as (keyof Usage)[]) {
     const more = b[key];

@@ -109,11 +109,11 @@ export function createAgent(options: AgentOptions = {}): Agent {
   function configure(configuration: Configuration): void {
     checkOptions("configure()", configuration, CONFIGURATION_RULES);
     const given = configuration.model && [configuration.model].flat().map(readModel);
-    models = given?.map((model) => keyring.learn(model)) ?? models;
+    if (given) keyring.learn(routerModel ? [routerModel, ...given] : given);
+    models = given?.map((model) => model.spec) ?? models;
     system = configuration.system ?? system;
   }
 
-  if (routerModel) keyring.learn(routerModel);
   configure({ model: options.model, system: options.system });
   tools.add(options.tools ?? []);
 

@@ -93,9 +93,12 @@ export class Keyring implements Keys {
     return this.#link.call((worker) => worker.listModels(endpointOf(model), secrets));
   };
 
-  learn(model: KnownModel): ModelSpec {
-    this.#models.set(keyOf(model.spec), model);
-    return model.spec;
+  learn(models: KnownModel[]): void {
+    const keys = models.map(({ spec }) => keyOf(spec));
+    models.forEach((model, i) => {
+      if (keys.indexOf(keyOf(model.spec)) < i) model.spec.twin = i;
+      this.#models.set(keyOf(model.spec), model);
+    });
   }
 
   known(spec: ModelSpec): KnownModel | undefined {
@@ -105,20 +108,19 @@ export class Keyring implements Keys {
   /** What it takes to call a recorded model, or `undefined` if this page cannot. */
   async secretsFor(spec: ModelSpec): Promise<Secrets | undefined> {
     if (spec.provider === "custom") return this.known(spec)?.secrets;
-    const secrets = await this.#secrets({
-      provider: spec.provider,
-      baseUrl: spec.baseUrl,
-      ...this.known(spec)?.secrets,
-    });
+    const secrets = await this.#secrets({ ...spec, ...this.known(spec)?.secrets });
     return secrets.apiKey || secrets.headers || !needsKey(spec) ? secrets : undefined;
   }
 
-  /** The model's own secrets come first, then those of any model at its origin, then a key that is kept for that. */
+  /** A model without a key of its own takes any other for its origin. Headers stay with the model that they came with. */
   async #secrets(model: ProviderRef): Promise<Secrets> {
     const origin = originOf(endpointOf(model));
-    const secrets: Secrets = Object.assign({}, ...this.#at(origin).map((known) => known.secrets), secretsOf(model));
+    const neighbours = this.#at(origin);
+    const same = neighbours.findLast(({ spec }) => spec.id === (model.id ?? spec.id));
+    const secrets = { ...same?.secrets, ...secretsOf(model) };
     const apiKey =
       secrets.apiKey ??
+      neighbours.findLast((other) => other.secrets.apiKey)?.secrets.apiKey ??
       this.#inMemory.get(origin) ??
       this.#inTab(origin).read() ??
       (await this.#link.call((worker) => worker.loadKey(origin)));

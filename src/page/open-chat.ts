@@ -1,18 +1,20 @@
+import { wrapSchema } from "../core/answer.ts";
 import type { PageCommand, Remote, Update, WorkerSide } from "../core/bridge.ts";
 import type { ChatEvent, RunEnding, Snapshot } from "../core/chat.ts";
 import { type AgentError, fromErrorData, toErrorData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
 import type { Setup } from "../core/journal.ts";
 import { sameJson } from "../core/json.ts";
+import { checkOptions } from "../core/options.ts";
 import { applyPatch, sameFields } from "../core/patch.ts";
 import { NO_USAGE } from "../core/usage.ts";
+import { type Schema, toJsonSchema } from "../tools/schema.ts";
 import type { Chat, SendOptions } from "./chat.ts";
 import { Feed } from "./feed.ts";
 import { type Input, toParts } from "./input.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { type BareSend, Outbox } from "./outbox.ts";
-import { type Output, toOutput } from "./output.ts";
 import { type Run, RunHandle } from "./run.ts";
 
 export interface ChatHost {
@@ -23,6 +25,11 @@ export interface ChatHost {
   /** From here on, the worker's updates for this chat are for this object. */
   attach(chat: OpenChat): void;
 }
+
+const SEND_RULES = {
+  signal: ["an AbortSignal", (value: unknown) => value instanceof AbortSignal],
+  output: ["a schema", Boolean],
+} as const;
 
 const EMPTY: Snapshot = { status: "idle", messages: [], usage: NO_USAGE };
 
@@ -35,7 +42,8 @@ export class OpenChat implements Chat {
   readonly #listeners = new Listeners<Snapshot>();
   readonly #events = new Feed<ChatEvent>();
   readonly #handles = new Set<RunHandle>();
-  #lastOutput: Output | undefined;
+  /** Of the last run that ended, which `resume` and `retry` carry on. */
+  #lastOutput: Schema | undefined;
   #snapshot = EMPTY;
   #runId: string | undefined;
   #opened: { worker: Remote<WorkerSide>; loading: Promise<void> } | undefined;
@@ -57,18 +65,18 @@ export class OpenChat implements Chat {
     return this.#call(async () => {});
   }
 
-  send = <Result>(input: Input, { signal, output: schema }: SendOptions<Result> = {}): Run<Result> => {
+  send = <Result>(input: Input, options: SendOptions<Result> = {}): Run<Result> => {
+    checkOptions("send()", options, SEND_RULES);
+    const { signal, output } = options;
     const runId = newId();
-    const compose = async (): Promise<BareSend> => {
-      this.#lastOutput = schema && toOutput(schema);
-      const output = this.#lastOutput?.input;
-      return { type: "send", runId, parts: await toParts(input), ...(output && { output }) };
-    };
-    const bare = compose();
-    const handle = this.#begin(this.#withSetup(bare, signal), bare);
-    const abort = () => this.#postUnwatched({ type: "stop", runId });
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort, { signal: handle.ended });
+    const handle = Object.assign(new RunHandle(), { runId, output });
+    if (signal?.aborted) handle.hear({ type: "run_end", status: "stopped", text: "", usage: NO_USAGE, runId });
+    else {
+      const schema = output && { output: wrapSchema(toJsonSchema(output, "The `output` of send()")) };
+      const bare = toParts(input).then((parts): BareSend => ({ type: "send", runId, parts, ...schema }));
+      this.#begin(handle, this.#withSetup(bare, signal), bare);
+      signal?.addEventListener("abort", () => this.#postUnwatched({ type: "stop", runId }), { signal: handle.ended });
+    }
     return handle.run as Run<Result>;
   };
 
@@ -121,6 +129,7 @@ export class OpenChat implements Chat {
     });
 
     for (const event of events) {
+      if (event.type === "run_end") this.#lastOutput = this.outputOf(event.runId);
       this.#events.push(event);
       for (const handle of this.#handles) handle.hear(event);
     }
@@ -128,7 +137,7 @@ export class OpenChat implements Chat {
     for (const handle of this.#handles) if (handle.saved) handle.fail(fromErrorData(standing.error));
   }
 
-  outputOf(runId: string): Output | undefined {
+  outputOf(runId: string): Schema | undefined {
     return [...this.#handles].find((handle) => handle.runId === runId)?.output;
   }
 
@@ -180,21 +189,21 @@ export class OpenChat implements Chat {
   }
 
   #goOn(type: "resume" | "retry"): Run {
-    const built = this.#withSetup(this.ready).then(({ setup }) => ({ type, runId: this.#runId ?? newId(), setup }));
-    return this.#begin(built).run;
+    const handle = new RunHandle();
+    // Which run there is to go on with is known only once the commands before this one have had their effect.
+    const command = this.#withSetup(this.#outbox.delivered.then(() => this.ready)).then(({ setup }) => {
+      const runId = this.#runId ?? newId();
+      Object.assign(handle, { output: this.#runId ? this.outputOf(runId) : this.#lastOutput, runId });
+      return { type, runId, setup };
+    });
+    this.#begin(handle, command);
+    return handle.run;
   }
 
   /** Posts the command that starts a run, and follows that run to its end. */
-  #begin(building: Promise<PageCommand & { runId: string }>, bare?: Promise<BareSend>): RunHandle {
-    const handle = new RunHandle();
+  #begin(handle: RunHandle, command: Promise<PageCommand>, bare?: Promise<BareSend>): void {
     this.#handles.add(handle);
     handle.ended.addEventListener("abort", () => this.#handles.delete(handle));
-
-    const command = building.then((built) => {
-      handle.runId = built.runId;
-      return built;
-    });
-    handle.output = this.#lastOutput;
     this.#outbox.post(command, bare).then(
       (ending) => {
         handle.saved = true;
@@ -202,7 +211,6 @@ export class OpenChat implements Chat {
       },
       (error) => handle.fail(error),
     );
-    return handle;
   }
 
   /** Posts the commands that an earlier page of this tab had no time to deliver. */

@@ -17,7 +17,8 @@ export class Outbox<Reply> {
   readonly #deliver: (command: PageCommand) => Promise<Reply>;
   readonly #waiting = new Set<{ command?: Known | undefined }>();
   #away = false;
-  #last: Promise<unknown> = Promise.resolve();
+  /** Resolves once every command posted so far has been dealt with. */
+  delivered: Promise<unknown> = Promise.resolve();
 
   constructor(key: string, deliver: (command: PageCommand) => Promise<Reply>) {
     this.#stash = webStorage<Known[]>("sessionStorage", key);
@@ -39,8 +40,8 @@ export class Outbox<Reply> {
       );
     }
     this.#waiting.add(letter);
-    const reply = this.#last.then(() => building).then(this.#deliver);
-    this.#last = reply.catch(() => {}).then(() => this.#waiting.delete(letter));
+    const reply = this.delivered.then(() => building).then(this.#deliver);
+    this.delivered = reply.catch(() => {}).then(() => this.#waiting.delete(letter));
     return reply;
   }
 

@@ -1,5 +1,6 @@
 import type { Change, Departures, PageSide } from "../core/bridge.ts";
 import { AgentError } from "../core/errors.ts";
+import { validate } from "../tools/schema.ts";
 import { streamEngine } from "./engine-stream.ts";
 import type { Keyring } from "./keys.ts";
 import type { OpenChat } from "./open-chat.ts";
@@ -44,12 +45,13 @@ export function createPageSide({ tools, keyring, chat, changed, departures }: Pa
     },
     afterStep: () => tools.settled(),
     async checkOutput(chatId, runId, answer) {
-      const checked = await chat(chatId)?.outputOf(runId)?.check(answer);
+      const schema = chat(chatId)?.outputOf(runId);
+      const checked = schema && (await validate(schema, answer));
       return checked && "error" in checked ? checked.error : undefined;
     },
 
-    stream(streamId, id, request) {
-      const engine = keyring().known({ provider: "custom", id })?.engine;
+    stream(streamId, model, request) {
+      const engine = keyring().known(model)?.engine;
       const cancel = new AbortController();
       if (engine) working.set(streamId, { cancel, pull: streamEngine(engine, request, cancel.signal) });
     },

@@ -1,7 +1,8 @@
 import type { ChatEvent, RunEnding, RunResult } from "../core/chat.ts";
 import { AgentError, fromErrorData } from "../core/errors.ts";
+import type { Json } from "../core/json.ts";
+import { type Schema, validate } from "../tools/schema.ts";
 import { Feed } from "./feed.ts";
-import type { Output } from "./output.ts";
 
 /**
  * One `send`, `resume` or `retry`, to its end: a promise of its result that can also be iterated for its events.
@@ -19,7 +20,7 @@ export class RunHandle {
   readonly run: Run;
   /** Known once its command is built. */
   runId: string | undefined;
-  output: Output | undefined;
+  output: Schema | undefined;
   /** Its command is in the journal. */
   saved = false;
 
@@ -69,7 +70,7 @@ export class RunHandle {
     if (ending.status === "failed") throw fromErrorData(ending.error);
     if (!this.output || ending.status !== "done") return ending;
     // Checked again, as the tab that drove may not have had the schema, and since it may transform the value.
-    const checked = await this.output.check(ending.output);
+    const checked = await validate(this.output, ending.output as Json);
     if ("error" in checked)
       throw new AgentError("invalid_output", `The answer does not fit its schema. ${checked.error}`);
     return { ...ending, output: checked.value };

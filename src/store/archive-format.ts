@@ -76,7 +76,13 @@ const entry = byType({
     images: optional([image]),
   },
   offer: { at, tools: [text] },
-  compact: { at, resultsFrom: optional(number), turnsFrom: optional(number), summary: optional(text) },
+  compact: {
+    at,
+    resultsFrom: optional(number),
+    turnsFrom: optional(number),
+    summary: optional(text),
+    budget: optional(number),
+  },
   window: { at, model: text, tokens: number },
   usage: { at, usage },
   end: {

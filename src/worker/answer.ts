@@ -1,11 +1,11 @@
 // Structured answers. The model is offered a tool and asked to use it, but never forced to, as current models refuse
 // a forced choice. JSON that it writes as text counts as a call.
 
+import { ANSWER_TOOL, unwrapAnswer, wrapAnswer } from "../core/answer.ts";
 import { newId } from "../core/id.ts";
 import type { Response } from "../core/journal.ts";
-import { isObject, type JsonObject, parseJson } from "../core/json.ts";
+import { type JsonObject, parseJson } from "../core/json.ts";
 import type { ToolDeclaration } from "../core/model.ts";
-import { ANSWER_TOOL } from "../core/next.ts";
 import { textOf } from "../core/state.ts";
 import type { ToolOutcome } from "../core/tool.ts";
 import type { Drive } from "./drive.ts";
@@ -16,7 +16,7 @@ export function answerTools({ run }: Drive): ToolDeclaration[] {
 }
 
 export async function checkAnswer({ page, chatId, run }: Drive, input: JsonObject): Promise<ToolOutcome> {
-  const error = await page.checkOutput(chatId, run.id, input);
+  const error = await page.checkOutput(chatId, run.id, unwrapAnswer(input));
   return error ? { error } : { output: "The answer was received." };
 }
 
@@ -24,12 +24,12 @@ export async function checkAnswer({ page, chatId, run }: Drive, input: JsonObjec
 export function requireAnswer({ run }: Drive, response: Response): Response {
   if (!run.output || response.finish !== "done" || response.parts.some((part) => part.type === "call")) return response;
 
-  const text = textOf(response).trim();
-  const value = parseJson(text.replace(/^```\w*|```$/g, ""));
+  const text = textOf(response);
+  const value = parseJson(text) ?? parseJson(text.split(/```\w*/)[1] ?? "");
   if (value === undefined) return { ...response, note: `Give that answer by calling ${ANSWER_TOOL}.` };
 
   // The opaque state describes a turn without this call.
   const { opaque, ...plain } = response;
-  const input = isObject(value) ? value : { value };
+  const input = wrapAnswer(value);
   return { ...plain, parts: [...response.parts, { type: "call", id: newId(), name: ANSWER_TOOL, input }] };
 }

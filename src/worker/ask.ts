@@ -1,4 +1,5 @@
 import { AgentError, toErrorData } from "../core/errors.ts";
+import { spent } from "../core/next.ts";
 import { abortable, sleep } from "../core/time.ts";
 import { fallsBack, retryDelay } from "../providers/retry.ts";
 import { withinWindow } from "./context.ts";
@@ -39,7 +40,7 @@ async function askModel(drive: Drive, model: Candidate): Promise<AgentError | un
       return undefined;
     } catch (error) {
       if (!(error instanceof AgentError)) throw error;
-      const mayRetry = retries < drive.limits.maxRetries && !isCutOff(drive, model);
+      const mayRetry = retries < drive.limits.maxRetries && !isCutOff(drive, model) && !spent(drive.run, drive.limits);
       const delayMs = mayRetry ? retryDelay(error, retries) : undefined;
       if (delayMs === undefined) return error;
       showRetry(drive, delayMs, error);

@@ -1,9 +1,11 @@
 // Keeps requests inside the model's window. Only requests are compacted: the user's own history stays whole.
 
 import { AgentError } from "../core/errors.ts";
+import { fingerprint } from "../core/id.ts";
 import type { Compaction } from "../core/journal.ts";
 import type { ModelRequest } from "../core/model.ts";
-import { type Passage, passagesOf, toRequest } from "../core/request.ts";
+import { keyOf, type Passage, passagesOf, RESULTS_SHARE, turnsOf } from "../core/request.ts";
+import { NO_COMPACTION } from "../core/state.ts";
 import { estimateTokens, toolTokens } from "../core/tokens.ts";
 import { answerTools } from "./answer.ts";
 import type { Candidate, Drive } from "./drive.ts";
@@ -14,6 +16,7 @@ import { budgetOf, narrowWindow } from "./window.ts";
 
 export interface Prompt {
   request: ModelRequest;
+  /** A fingerprint of all that the opaque state of the response may be bound to. */
   binding: string;
   tokens: number;
 }
@@ -45,41 +48,58 @@ async function compose(drive: Drive, model: Candidate): Promise<Prompt> {
   const budget = budgetOf(state, model.spec);
   const offered = [...(await offeredTools(drive, budget)), ...answerTools(drive)];
   const fixed = estimateTokens(system) + toolTokens([...offered, READ_DECLARATION]);
+  const room = budget - fixed;
+  const resultTokens = Math.max(1, Math.min(budget, 2 * room) * RESULTS_SHARE);
+  const history = (compaction: Compaction) => passagesOf(state, compaction, resultTokens);
 
-  let passages = passagesOf(state, budget);
-  if (total(passages) > budget - fixed) {
-    await compact(drive, model, budget, budget - fixed);
-    passages = passagesOf(state, budget);
+  // What a much smaller model had to leave out, when it stood in, is not kept from this one.
+  let compaction = budget > 2 * state.compaction.budget ? NO_COMPACTION : state.compaction;
+  let passages = history(compaction);
+  if (total(passages) > room) {
+    const smaller = await compact(drive, model, { ...compaction, budget }, history, room);
+    if (smaller) {
+      const { summary, ...change } = smaller;
+      await drive.commit([{ type: "compact", ...change, ...(summary !== state.compaction.summary && { summary }) }]);
+      compaction = state.compaction;
+      passages = history(compaction);
+    }
   }
   const tools = passages.some((passage) => passage.abridged) ? [...offered, READ_DECLARATION] : offered;
-  return {
-    ...toRequest(state, passages, { model: model.spec, system, tools, budget }),
-    tokens: fixed + total(passages),
-  };
+  const binding = fingerprint(JSON.stringify([keyOf(model.spec), system, tools, resultTokens, compaction]));
+  const request = { ...(system && { system }), turns: turnsOf(passages, binding), tools };
+  return { request, binding, tokens: fixed + total(passages) };
 }
 
 /** First leaves out old results, which the model can still read on request. If that is not enough, summarises. */
-async function compact(drive: Drive, model: Candidate, budget: number, room: number): Promise<void> {
-  const { state } = drive;
-  const { compaction } = state;
+async function compact(
+  drive: Drive,
+  model: Candidate,
+  before: Compaction,
+  history: (compaction: Compaction) => Passage[],
+  room: number,
+): Promise<Compaction | undefined> {
+  const { turns } = drive.state;
   const goal = room * AFTER_COMPACTION;
-  const whole = passagesOf(state, budget);
+  const sizeWith = (change: Partial<Compaction>) => total(history({ ...before, ...change }));
+  const whole = history(before);
   const recent = startOfTail(whole, goal / 2);
-  let change: Partial<Compaction> = { resultsFrom: Math.max(recent, compaction.resultsFrom) };
+  const resultsFrom = Math.max(recent, before.resultsFrom);
 
-  const lean = passagesOf(state, budget, { ...compaction, ...change });
-  if (total(lean) > goal) {
+  const lean = sizeWith({ resultsFrom });
+  if (lean > goal) {
     // The last step stays, as the model has yet to read its results, unless it alone is more than a request holds.
     const last = whole.at(-1);
-    const turnsFrom = last?.turn.role === "assistant" && last.tokens > budget ? state.turns.length : recent;
-    const old = lean.filter((passage) => passage.position < turnsFrom);
-    const kept = passagesOf(state, budget, { ...compaction, ...change, turnsFrom });
-    if (turnsFrom > compaction.turnsFrom && total(kept) < total(lean)) {
-      change = { ...change, turnsFrom, summary: await summarise(drive, model, old, budget) };
+    let turnsFrom = last?.turn.role === "assistant" && last.tokens > before.budget ? turns.length : recent;
+    // A step keeps the message that it answered, and that may be the long one.
+    const latest = turns.findLastIndex((turn) => turn.kind === "user");
+    if (sizeWith({ resultsFrom, turnsFrom }) > goal) turnsFrom = Math.max(turnsFrom, latest);
+
+    if (turnsFrom > before.turnsFrom && sizeWith({ resultsFrom, turnsFrom }) < lean) {
+      const old = history({ ...before, resultsFrom: 0 }).filter((passage) => passage.position < turnsFrom);
+      return { ...before, resultsFrom, turnsFrom, summary: await summarise(drive, model, old, before.budget) };
     }
   }
-  if (change.turnsFrom || change.resultsFrom !== compaction.resultsFrom)
-    await drive.commit([{ type: "compact", ...change }]);
+  return resultsFrom > before.resultsFrom ? { ...before, resultsFrom } : undefined;
 }
 
 /** The position from which the passages fit in `tokens`. The last turn always counts as fitting. */

@@ -2,6 +2,7 @@ import type { ToolPart } from "../core/chat.ts";
 import type { ResponseCall } from "../core/journal.ts";
 import { sameJson } from "../core/json.ts";
 import { parseArguments, type Reply, type StreamedCall } from "../core/reply.ts";
+import { READ_TOOL } from "../core/request.ts";
 import type { Call } from "../core/state.ts";
 import type { Prepared } from "../core/tool.ts";
 import { toToolPart } from "../core/view.ts";
@@ -58,6 +59,8 @@ export class EarlyCalls {
     const [plan, ...before] = prepared.map((each) => ("plan" in each ? each.plan : undefined));
     const running = [...this.#known.values()].filter(({ start }) => start && !start.ended).length;
 
+    // The size of a page depends on how many calls its step has.
+    if (known.call.name === READ_TOOL) return;
     if (!this.#open || !plan?.readOnly || plan.needsApproval || plan.after?.length) return;
     if (before.some((other) => other && !other.readOnly)) return;
     if (plan.sequential && earlier.some(({ call }) => call.name === known.call.name)) return;

@@ -1,6 +1,6 @@
 import { AgentError, type ErrorData, fromErrorData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
-import type { ModelEvent, ModelRequest } from "../core/model.ts";
+import type { ModelEvent, ModelRequest, ModelSpec } from "../core/model.ts";
 import { Reply, type StreamedCall } from "../core/reply.ts";
 import { abortable, after } from "../core/time.ts";
 import { withCost } from "../core/usage.ts";
@@ -54,7 +54,7 @@ export async function listen(
   try {
     alive();
     const options = { signal, emit, alive };
-    if (spec.provider === "custom") await streamFromPage(drive, spec.id, request, options);
+    if (spec.provider === "custom") await streamFromPage(drive, spec, request, options);
     else await drive.streamModel(spec, secrets, request, options);
 
     const { finish } = reply;
@@ -76,13 +76,13 @@ export async function listen(
 
 async function streamFromPage(
   { page }: Drive,
-  modelId: string,
+  model: ModelSpec,
   request: ModelRequest,
   { signal, emit, alive }: { signal: AbortSignal; emit(event: ModelEvent): void; alive(): void },
 ): Promise<void> {
   const id = newId();
   const pull = () => page.pull(id).catch((error: ErrorData) => Promise.reject(fromErrorData(error)));
-  void page.stream(id, modelId, request);
+  void page.stream(id, model, request);
   try {
     for (let events = await abortable(pull(), signal); events; events = await abortable(pull(), signal)) {
       alive();

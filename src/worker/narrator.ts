@@ -1,4 +1,4 @@
-import type { ChatEvent, Message, Part, StepEvent } from "../core/chat.ts";
+import type { ChatEvent, Message, Part, StepEvent, ToolPart } from "../core/chat.ts";
 import type { Draft } from "../core/journal.ts";
 import { isOpen, lastCalls, type State } from "../core/state.ts";
 import { NO_USAGE } from "../core/usage.ts";
@@ -48,6 +48,12 @@ export class Narrator {
     const settled = state.turns.length - (open ? 1 : 0);
 
     for (const turn of state.turns.slice(Math.min(this.#turns, settled))) {
+      // A step that a limit had ended is open again. Only what becomes of its calls is news.
+      if (turn.kind === "step" && open && this.#turns > settled) {
+        const message = toMessage(turn);
+        const parts = message.parts.map((part) => (part.type === "tool" ? justStarted(part) : part));
+        this.#open(turn.runId, message).message = { ...message, parts };
+      }
       if (turn.kind === "step") this.#tell(turn.runId, toMessage(turn));
       if (turn.kind === "aside" && this.#told?.message.id === turn.id && turn.incomplete)
         this.#endStep(toMessage(turn));
@@ -121,6 +127,10 @@ export class Narrator {
   }
 }
 
+function justStarted({ type, callId, name }: ToolPart): ToolPart {
+  return { type, callId, name, input: undefined, state: "streaming" };
+}
+
 function growsInto(old: Part, part: Part | undefined): boolean {
   if (old.type === "tool") return part?.type === "tool" && part.callId === old.callId;
   return "text" in old && part?.type === old.type && part.text.startsWith(old.text);
@@ -132,8 +142,7 @@ function changesOf(old: Part | undefined, part: Part): StepEvent[] {
     const delta = part.text.slice(old && "text" in old ? old.text.length : 0);
     return delta ? [{ type: part.type, delta }] : [];
   }
-  const { type, callId, name } = part;
-  const started = old?.type === "tool" ? old : ({ type, callId, name, input: undefined, state: "streaming" } as const);
+  const started = old?.type === "tool" ? old : justStarted(part);
   const events: StepEvent[] = old ? [] : [{ type: "call_start", call: started }];
   if (part.state !== started.state) events.push({ type: part.endedAt ? "call_end" : "call_update", call: part });
   return events;

@@ -61,5 +61,12 @@ function repeatsInterrupted({ turns }: State, call: Call): boolean {
     .slice(turns.findLastIndex((turn) => turn.kind === "user"))
     .flatMap(callsOf)
     .filter((past) => past.result?.state === "interrupted" && past.name === call.name)
-    .some((past) => canonicalJson(past.input) === canonicalJson(call.input));
+    .some((past) => gist(past) === gist(call));
+}
+
+/** An input without its form, since validation mends slips such as "5" for 5, and the tool would get the same. */
+function gist({ input }: Call): string {
+  return canonicalJson(input)
+    .replace(/["\\\s]/g, "")
+    .toLowerCase();
 }

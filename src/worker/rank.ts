@@ -22,7 +22,7 @@ type Scorer = (text: string) => number[];
 
 const scorers = new WeakMap<readonly ToolSpec[], Scorer>();
 
-/** All of `tools`, the most relevant to `query` first. The index is kept for as long as the array is. */
+/** The tools that have anything in common with `query`, best first. The index is kept for as long as the array is. */
 export function rankTools(query: string, tools: readonly ToolSpec[]): ToolSpec[] {
   const score = scorers.get(tools) ?? createScorer(tools);
   scorers.set(tools, score);
@@ -39,7 +39,7 @@ export function rankTools(query: string, tools: readonly ToolSpec[]): ToolSpec[]
     votes = scores.map((value, i) => Math.max((value / scale) * (i === winner ? WINNER_WEIGHT : 1), votes[i] ?? 0));
   }
   const totals = whole.map((value, i) => value / top + (votes[i] ?? 0));
-  return byScore(tools, totals);
+  return byScore(tools, totals).slice(0, totals.filter(Boolean).length);
 }
 
 function createScorer(tools: readonly ToolSpec[]): Scorer {

@@ -3,7 +3,7 @@
 import { type Json, type JsonObject, toText } from "../core/json.ts";
 import type { ToolDeclaration } from "../core/model.ts";
 import { READ_TOOL, RESULTS_SHARE } from "../core/request.ts";
-import { type Call, callsOf } from "../core/state.ts";
+import { type Call, callsOf, lastCalls } from "../core/state.ts";
 import { estimateTokens } from "../core/tokens.ts";
 import type { ToolOutcome } from "../core/tool.ts";
 import type { Drive } from "./drive.ts";
@@ -46,7 +46,9 @@ export async function readResult(drive: Drive, { id, offset, search }: JsonObjec
 /** As many characters like these as reach the model without being shortened again. */
 function pageSize({ state, run, limits }: Drive, sample: string): number {
   const model = run.setup.models[run.modelIndex];
-  const tokens = model ? budgetOf(state, model) * RESULTS_SHARE : Number.POSITIVE_INFINITY;
+  const tokens = model
+    ? (budgetOf(state, model) * RESULTS_SHARE) / Math.max(lastCalls(state).length, 1)
+    : Number.POSITIVE_INFINITY;
   const fitting = (tokens * (sample.length + 1)) / (estimateTokens(sample) + 1);
   return Math.floor(Math.max(Math.min(limits.maxResultChars, fitting) * 0.9 - 100, 50));
 }

@@ -3,7 +3,7 @@
 import { AgentError } from "../core/errors.ts";
 import { isObject, type JsonObject, sameJson, toText } from "../core/json.ts";
 import type { ModelSpec, ToolDeclaration } from "../core/model.ts";
-import { lastCalls, type Turn, textOf } from "../core/state.ts";
+import { callsOf, lastCalls, type Turn, textOf } from "../core/state.ts";
 import { abortable } from "../core/time.ts";
 import { fitTokens, toolTokens } from "../core/tokens.ts";
 import type { ToolOutcome, ToolSpec } from "../core/tool.ts";
@@ -27,7 +27,7 @@ const FIND_DECLARATION: ToolDeclaration = {
   description: "There are more tools than you see. If none of yours fits, search for one: those found become callable.",
   input: {
     type: "object",
-    properties: { query: { type: "string", description: "What the tool should do, in a few English words." } },
+    properties: { query: { type: "string", description: "What the tool should do, in the language of your tools." } },
     required: ["query"],
   },
 };
@@ -45,7 +45,7 @@ export async function offeredTools(drive: Drive, budget: number): Promise<ToolDe
   const pinned = tools.filter((tool) => tool.pinned);
   const before = named(state.offered);
   const wanted = named(await wantedNow(drive, before.length === 0));
-  const offered = makeRoom(before, wanted, room - toolTokens(pinned));
+  const offered = makeRoom(before, [...new Set([...wanted, ...named(inUse(state.turns))])], room - toolTokens(pinned));
 
   const names = offered.map((tool) => tool.name);
   if (!sameJson(names, state.offered)) await drive.commit([{ type: "offer", tools: names }]);
@@ -54,6 +54,15 @@ export async function offeredTools(drive: Drive, budget: number): Promise<ToolDe
 
 function declare({ name, description, input }: ToolSpec): ToolDeclaration {
   return { name, description, input };
+}
+
+/** The tools that were called in the last few turns, latest first. */
+function inUse(turns: Turn[]): string[] {
+  return turns
+    .slice(-10)
+    .flatMap(callsOf)
+    .map((call) => call.name)
+    .reverse();
 }
 
 /** Adds what is wanted at the end. The oldest of the others leave first, then the least wanted. */
@@ -74,7 +83,7 @@ async function wantedNow(drive: Drive, fresh: boolean): Promise<string[]> {
   const { turns } = drive.state;
   const message = turns.findLast((turn) => turn.kind === "user");
   if (message && (fresh || message === turns.at(-1))) {
-    const names = chosen.get(message) ?? (await choose(drive, textOf(message)));
+    const names = chosen.get(message) ?? (await choose(drive, textOf(message), fresh));
     chosen.set(message, names);
     return names;
   }
@@ -85,11 +94,15 @@ async function wantedNow(drive: Drive, fresh: boolean): Promise<string[]> {
   );
 }
 
-async function choose(drive: Drive, request: string): Promise<string[]> {
+/** `fresh` fills up to five with tools that match nothing. Later in a chat those would only push out others. */
+async function choose(drive: Drive, request: string, fresh: boolean): Promise<string[]> {
   const { router } = drive.settings;
-  const ranked = rankTools(request, drive.run.setup.tools).filter((tool) => !tool.pinned);
-  const picked = typeof router === "object" ? await askRouterModel(drive, router.model, request, ranked) : [];
-  return [...new Set([...picked, ...ranked.map((tool) => tool.name)])].slice(0, CHOSEN);
+  const { tools } = drive.run.setup;
+  const matching = rankTools(request, tools);
+  const all = [...new Set([...matching, ...tools])].filter((tool) => !tool.pinned);
+  const picked = typeof router === "object" ? await askRouterModel(drive, router.model, request, all) : [];
+  const ranked = all.filter((tool) => fresh || matching.includes(tool)).map((tool) => tool.name);
+  return [...new Set([...picked, ...ranked])].slice(0, CHOSEN);
 }
 
 /** The names that the model picked; none if it fails, which leaves the choice to the local ranking. */
@@ -122,5 +135,6 @@ async function askRouterModel(drive: Drive, spec: ModelSpec, request: string, ra
 export async function findTools({ run }: Drive, { query }: JsonObject): Promise<ToolOutcome> {
   if (!query) return { error: '"query" is missing: say in a few words what the tool should do.' };
   const found = rankTools(toText(query), run.setup.tools).slice(0, CHOSEN);
+  if (found.length === 0) return { output: "No tool matches. Try other words, or another language." };
   return { output: found.map(({ name, description }) => ({ name, description: description.slice(0, 200) })) };
 }

@@ -63,7 +63,8 @@ async function commit(drive: Drive, response: Response, reply: Finished, early: 
 
 function toResponse(drive: Drive, model: Candidate, reply: Finished, binding: string): Response {
   const { reason, opaque } = reply.finish;
-  const finish = reason === "refusal" ? "invalid" : reason;
+  // A custom model may pass on any word that its engine has.
+  const finish = reason === "done" || reason === "pause" || reason === "length" ? reason : "invalid";
   const clean = finish === "done" || finish === "pause";
   const parts = reply.parts.map((part) => (part.type === "call" ? toCall(part) : part));
   const needsNote = finish === "invalid" && parts.every((part) => part.type !== "call");
@@ -85,5 +86,5 @@ function toCall({ arguments: text, ...call }: StreamedCall): ResponseCall {
 function whyVoid({ finish }: Finished): string {
   return finish.reason === "length"
     ? "Your response hit the output token limit before its end. Make the call again with less in it, or split the work."
-    : `Your response could not be used (${finish.detail ?? "it ended badly"}). Try again, and follow each tool's schema.`;
+    : `Your response could not be used (${finish.detail ?? finish.reason}). Try again, and follow each tool's schema.`;
 }

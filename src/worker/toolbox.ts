@@ -1,10 +1,10 @@
 // Preparing and running one call, wherever its tool lives: on the page, or here.
 
+import { ANSWER_TOOL } from "../core/answer.ts";
 import { interrupted } from "../core/call.ts";
 import { messageOf } from "../core/errors.ts";
 import { type JsonObject, toText } from "../core/json.ts";
 import { nearest } from "../core/nearest.ts";
-import { ANSWER_TOOL } from "../core/next.ts";
 import { READ_TOOL } from "../core/request.ts";
 import { dependenciesOf } from "../core/schedule.ts";
 import { shorten } from "../core/shorten.ts";

@@ -113,3 +113,45 @@ test("a custom model that throws fails the run with its words, and one that is u
   });
   expect(outcome).toEqual([expect.stringContaining("Out of memory"), "Spare."]);
 });
+
+test("resume() and retry() follow the commands before them, awaited or not", async () => {
+  const page = await world.open();
+  const texts = await page.evaluate(async () => {
+    let count = 0;
+    const model = scriptedModel(() => (++count === 1 ? new Promise(() => {}) : `Answer number ${count}`), {
+      delayMs: 20,
+    });
+    const chat = createAgent({ model }).chat();
+    for await (const _ of chat.send("One")) break;
+    while (count === 0) await new Promise((resolve) => setTimeout(resolve));
+    chat.stop();
+    const again = await chat.retry();
+    chat.send("Two");
+    return [again.text, (await chat.resume()).text];
+  });
+  expect(texts).toEqual(["Answer number 2", "Answer number 3"]);
+});
+
+test("resuming from a limit tells what becomes of the held calls, and not their step's words again", async () => {
+  const page = await world.open();
+  const { events } = await page.evaluate(async () => {
+    const model = scriptedModel([{ text: "Let me look.", calls: [{ name: "look" }] }, "Seen."]);
+    const chat = createAgent({ model, tools: [tool("look", () => 1)], limits: { maxSteps: 1 } }).chat();
+    await chat.send("Go");
+    return follow(chat.resume());
+  });
+  expect(events.map((event) => event.delta ?? "").join("")).toBe("Seen.");
+  expect(events.find((event) => event.type === "call_end").call.state).toBe("done");
+});
+
+test("send() refuses a wrong option, and saves nothing for a signal that has already aborted", async () => {
+  const page = await world.open();
+  const outcome = await page.evaluate(async () => {
+    const chat = createAgent({ model: scriptedModel(["Yes."]) }).chat();
+    const wrong = await failure((async () => chat.send("Hi", { signal: new AbortController() }))());
+    const { status } = await chat.send("Delete everything", { signal: AbortSignal.abort() });
+    await chat.send("Hi");
+    return [wrong.message, status, ...transcript(chat.getSnapshot())];
+  });
+  expect(outcome).toEqual([expect.stringContaining("an AbortSignal"), "stopped", "user: Hi", "assistant: Yes."]);
+});

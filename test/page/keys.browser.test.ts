@@ -174,3 +174,23 @@ test("a sign-in that is refused says so, and a code that this tab did not ask fo
     "?code=DISCOUNT",
   ]);
 });
+
+test("one model can stand in a list twice with two keys, and headers do not pass to the next model", async () => {
+  const server = await startProviderServer({
+    answer: ({ headers }) => (headers["x-api-key"] === "first" ? { status: 402 } : "OK"),
+  });
+  const page = await world.open();
+  await page.evaluate(async (model) => {
+    const headers = { "x-team": "old" };
+    const agent = createAgent({ model: ["first", "second"].map((apiKey) => ({ ...model, apiKey, headers })) });
+    await agent.chat().send("Hi");
+    agent.configure({ model: { ...model, id: "next", apiKey: "third" } });
+    await agent.chat().send("Hi");
+  }, server.model("anthropic"));
+  await server.close();
+  expect(server.requests.map(({ headers }) => [headers["x-api-key"], headers["x-team"]])).toEqual([
+    ["first", "old"],
+    ["second", "old"],
+    ["third", undefined],
+  ]);
+});

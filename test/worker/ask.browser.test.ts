@@ -202,3 +202,45 @@ test("neither the key nor a header reaches the journal, an event or an export", 
   expect(exported).toContain("Done.");
   expect(JSON.stringify([outcome, exported])).not.toMatch(new RegExp(`${KEY}|hush-hush`));
 });
+
+test("an image that the provider refuses is kept for a retry, and left out once the user moves on", async () => {
+  provider.server.answer = ({ body }) => (JSON.stringify(body).includes(PIXEL) ? { status: 400 } : "Words only.");
+  const page = await world.open();
+  const endings = await page.evaluate(
+    async ([model, data]) => {
+      const chat = createAgent({ model }).chat();
+      const failed = [
+        await failure(chat.send({ type: "image", mediaType: "image/png", data })),
+        await failure(chat.retry()),
+      ];
+      return [
+        ...failed.map((error) => error.code),
+        (await chat.send("Never mind")).text,
+        chat.getSnapshot().messages[0].parts[0].type,
+      ];
+    },
+    [provider.server.model("openai-compatible"), PIXEL],
+  );
+  expect(endings).toEqual(["bad_request", "bad_request", "Words only.", "image"]);
+});
+
+test("a request that broke off is not made again once the run has used up its tokens", async () => {
+  provider.server.answer = () => ({ text: "Hm", finish: "drop", usage: { inputTokens: 5000 } });
+  await send({ model: provider.server.model("anthropic"), limits: { maxTokens: 1000 } });
+  expect(provider.server.requests).toHaveLength(1);
+});
+
+test("a structured answer is the same in run_end, after prose, when joined and when retried", async () => {
+  provider.server.answer = inTurn('Here you go:\n```json\n["a"]\n```', "Plain.", '["b"]', '["c"]');
+  const page = await world.open();
+  const outputs = await page.evaluate(async (model) => {
+    const chat = createAgent({ model }).chat();
+    const output = v.array(v.string());
+    const [first, second, joined] = [chat.send("List", { output }), chat.send("Talk"), chat.resume()];
+    const { events } = await follow(first);
+    await Promise.all([second, joined, chat.send("List again", { output })]);
+    return [events.at(-1).output, (await chat.retry()).output];
+  }, provider.server.model("anthropic"));
+  expect(outputs).toEqual([["a"], ["c"]]);
+  expect(provider.server.requests.at(-1).body).toEqual(provider.server.requests.at(-2).body);
+});

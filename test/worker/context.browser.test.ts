@@ -127,3 +127,85 @@ test("a big result keeps its shape, and the model can search and page through al
   expect(third.results[0]).toContain('{"id":250,"name":"Needle (東京)"}');
   expect(JSON.parse(pages)).toEqual({ rows });
 });
+
+/** Sends each message in turn to an agent whose tool `look` returns `result`, and gives how each run ended. */
+async function converse(server, { messages, result = "Seen.", ...options }) {
+  const page = await world.open();
+  const endings = await page.evaluate(
+    async ([options, messages, result]) => {
+      const chat = createAgent({ ...options, tools: [tool("look", () => result)] }).chat();
+      const endings = [];
+      for (const message of messages)
+        endings.push(
+          await chat.send(message).then(
+            ({ status }) => status,
+            ({ code }) => code,
+          ),
+        );
+      return endings;
+    },
+    [options, messages, result],
+  );
+  await server.close();
+  expect(server.refused).toEqual([]);
+  return endings;
+}
+
+const words = (chars) => "word ".repeat(chars / 5);
+const looksOnce = ({ step, tools }) => (step === 0 && tools.length > 0 ? { calls: [{ name: "look" }] } : "Fine.");
+
+test("a long message that was answered is summarised when the chat goes on", async () => {
+  const server = await startProviderServer({ contextTokens: 8000, answer: () => words(1000) });
+  const model = server.model("anthropic", { contextWindow: 8000 });
+  expect(await converse(server, { model, messages: [words(30_500), "Why?", "And?"] })).toEqual([
+    "done",
+    "done",
+    "done",
+  ]);
+});
+
+test("results make do with what a long system prompt leaves", async () => {
+  const server = await startProviderServer({ contextTokens: 8000, answer: looksOnce });
+  const model = server.model("anthropic", { contextWindow: 8000 });
+  expect(await converse(server, { model, system: words(26_500), result: words(15_000), messages: ["Go"] })).toEqual([
+    "done",
+  ]);
+});
+
+test("a summary is made from the results too, even from those that requests had left out", async () => {
+  const server = await startProviderServer({ answer: looksOnce });
+  const model = server.model("anthropic", { contextWindow: 4096 });
+  await converse(server, { model, result: `ord_7731 ${words(400)}`, messages: Array(10).fill(words(1000)) });
+  expect(server.requests.find((request) => request.tools.length === 0).lastUserText).toContain("ord_7731");
+});
+
+test("what a small model had summarised, when it stood in, is whole again for the large one", async () => {
+  const answer = ({ model, lastUserText }) =>
+    model === "large" && lastUserText === "Down" ? { status: 529 } : "Fine.";
+  const server = await startProviderServer({ answer });
+  const model = [
+    server.model("anthropic", { id: "large" }),
+    server.model("anthropic", { id: "small", contextWindow: 4096 }),
+  ];
+  await converse(server, { model, limits: { maxRetries: 0 }, messages: [...Array(6).fill(words(3000)), "Down", "Up"] });
+  expect(server.requests.at(-2).messages[0].text).toContain("A summary");
+  expect(server.requests.at(-1).messages).toHaveLength(15);
+});
+
+test("pages that are read in one step each arrive whole", async () => {
+  const answer = inTurn(
+    { calls: [{ name: "look", id: "big" }] },
+    { calls: [0, 9000].map((offset) => ({ name: "read_result", input: { id: "big", offset } })) },
+    "Done.",
+  );
+  const server = await startProviderServer({ answer });
+  await converse(server, {
+    model: server.model("anthropic", { contextWindow: 8000 }),
+    result: words(50_000),
+    messages: ["Go"],
+  });
+  for (const page of server.requests[2].results) {
+    const [heading, from, to] = page.match(/^\[Characters (\d+) to (\d+).*\n/);
+    expect(page.slice(heading.length)).toBe(words(50_000).slice(from, to));
+  }
+});

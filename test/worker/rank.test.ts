@@ -27,7 +27,7 @@ test("a short second task is not crowded out by a wordy first one", () => {
   );
 });
 
-test("with nothing to go by, all tools keep their order", () => {
-  for (const query of ["", "object properties"]) expect(rankTools(query, tools)).toEqual(tools);
+test("with nothing to go by, no tool matches", () => {
+  for (const query of ["", "object properties"]) expect(rankTools(query, tools)).toEqual([]);
   expect(rankTools("anything", [])).toEqual([]);
 });

@@ -81,3 +81,23 @@ test("a router model chooses, and when it fails the local ranking does", async (
   expect(chosen.slice(2, 4)).toEqual(["get_tide", "get_pollen"]);
   expect(ranked).toContain("get_poem");
 });
+
+test("a message that matches no tool adds none, and a tool in use is not pushed out", async () => {
+  provider.server.answer = ({ step }) => (step ? "OK" : { calls: [{ name: "get_weather" }] });
+  const offers = await converse([
+    "weather",
+    "谢谢",
+    "movie song book train taxi",
+    "parcel invoice doctor gym museum",
+    "garden tide pollen chess poem",
+  ]);
+  expect(offers[2]).toEqual(offers[0]);
+  expect(offers.at(-1)).toContain("get_weather");
+});
+
+test("find_tools says so when nothing matches", async () => {
+  provider.server.answer = inTurn({ calls: [{ name: "find_tools", input: { query: "submarine" } }] }, "Done.");
+  const [first, second] = await converse(["The weather?"]);
+  expect(provider.server.requests[1].results[0]).toContain("No tool matches");
+  expect(second).toEqual(first);
+});

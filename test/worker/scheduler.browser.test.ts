@@ -219,10 +219,10 @@ test("a send's signal stops that run alone, whether it is under way or queued", 
   expect(provider.server.requests.at(-1).lastUserText).not.toContain("two");
 });
 
-test("repeating a side effect whose outcome is unknown needs approval", async () => {
+test("repeating a side effect whose outcome is unknown needs approval, in whatever form it is written", async () => {
   provider.server.answer = inTurn(
     calls({ name: "order", input: { item: "tea", n: 1 } }),
-    calls({ name: "order", input: { n: 1, item: "tea" } }, { name: "order", input: { item: "milk" } }),
+    calls({ name: "order", input: { n: "1", item: "tea" } }, { name: "order", input: { item: "milk" } }),
   );
   const states = await page.evaluate(async () => {
     open([tool("order", ({ item }) => item === "milk" || new Promise(() => {}), { timeoutMs: 2000 })]).send("Go");
