@@ -21,7 +21,8 @@ async function bundleWorker(entry = "src/worker/main.ts", define = {}) {
       target: TARGET,
       write: false,
       lib: { entry, formats: ["iife"], name: "worker" },
-      rolldownOptions: { output: COMPACT },
+      // idb's `replaceTraps` adds the shortcuts and async iterators that the store does not use.
+      rolldownOptions: { output: COMPACT, treeshake: { manualPureFunctions: ["replaceTraps"] } },
     },
   });
   const [bundle] = [bundles].flat();

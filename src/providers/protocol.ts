@@ -55,6 +55,9 @@ export function budgetOf(reasoning: NonNullable<HostedSpec["reasoning"]>): numbe
 
 /** JSON text with no half of a surrogate pair, which a cut string may end in and providers refuse. */
 export function toWireJson(value: unknown): string {
+  const text = JSON.stringify(value);
+  // Only such a half is written as this escape. A replacer is several times slower, so it is kept for them.
+  if (!text.includes("\\ud")) return text;
   return JSON.stringify(value, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
 }
 

@@ -52,7 +52,7 @@ export function journalStore(database: Database, chatId: string): JournalStore {
 
     const chat = row ?? newRow(chatId, first);
     const commit = decided.map(({ whole, ...entry }) => entry);
-    await Promise.all([
+    const writes = Promise.all([
       transaction.objectStore("commits").add(commit, [chatId, chat.length]),
       transaction.objectStore("chats").put({ ...chat, length: chat.length + 1, updatedAt: first.at }),
       ...decided.map((entry) => {
@@ -62,6 +62,9 @@ export function journalStore(database: Database, chatId: string): JournalStore {
         return transaction.objectStore("results").put({ callId, output }, [chatId, callId]);
       }),
     ]);
+    // Left alone, it would commit only after the writes had answered, one round trip later.
+    transaction.commit();
+    await writes;
     return { journalId: chat.journalId, commits: [commit] };
   }
 

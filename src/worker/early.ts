@@ -4,10 +4,13 @@ import { sameJson } from "../core/json.ts";
 import { parseArguments, type Reply, type StreamedCall } from "../core/reply.ts";
 import { READ_TOOL } from "../core/request.ts";
 import type { Call } from "../core/state.ts";
+import { sleep } from "../core/time.ts";
 import type { Prepared } from "../core/tool.ts";
 import { toToolPart } from "../core/view.ts";
 import type { Drive, Ended } from "./drive.ts";
 import { execute, prepare } from "./toolbox.ts";
+
+const LINGER_MS = 4;
 
 interface Known {
   call: Call;
@@ -23,6 +26,7 @@ export class EarlyCalls {
   readonly #drive: Drive;
   readonly #changed: () => void;
   readonly #known = new Map<string, Known>();
+  readonly #starting: Promise<void>[] = [];
   #open = true;
 
   constructor(drive: Drive, changed: () => void) {
@@ -49,7 +53,7 @@ export class EarlyCalls {
     // No arguments may also be arguments that have not come yet: enough to judge those behind it, but not to start.
     if (!text) return known;
     this.#known.set(id, known);
-    void this.#startIfSafe(known, earlier);
+    this.#starting.push(this.#startIfSafe(known, earlier));
     return known;
   }
 
@@ -81,15 +85,21 @@ export class EarlyCalls {
     );
   }
 
+  /** Gives quick calls a moment to end, so that their step takes one commit. Slow ones lose nothing: they are running. */
+  async linger(): Promise<void> {
+    await Promise.all(this.#starting);
+    const endings = [...this.#known.values()].map(({ start }) => start?.ending);
+    await Promise.race([Promise.allSettled(endings), sleep(LINGER_MS)]);
+  }
+
   view({ id, name }: StreamedCall): ToolPart {
     const known = this.#known.get(id);
     if (!known) return { type: "tool", callId: id, name, input: undefined, state: "streaming" };
     return toToolPart(known.call);
   }
 
-  /** What is known of a call, if it still has the arguments that it had then. From here on, nothing more starts. */
+  /** What is known of a call, if it still has the arguments that it had then. */
   recall({ id, input }: ResponseCall): Pick<Known, "prepared" | "start"> | undefined {
-    this.#open = false;
     const known = this.#known.get(id);
     return known && sameJson(known.call.input, input) ? known : undefined;
   }

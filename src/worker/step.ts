@@ -57,6 +57,7 @@ async function commit(drive: Drive, response: Response, reply: Finished, early: 
   }
   if (calls.length === 0 || withheldBy(spending, calls, limits)) return drive.commit([entry]);
 
+  await early.linger();
   const { outcomes, strict } = await planCalls(drive, calls, early);
   return drive.commit([entry, ...outcomes], { strict });
 }

@@ -8,7 +8,7 @@ const bundles = [
   { name: "dist/tabloop.js", code: readFileSync("dist/tabloop.js"), limit: 90 },
 ];
 
-for (const { name, code, limit, goal = limit } of bundles) {
+for (const { name, code, limit, goal } of bundles) {
   const size = gzippedKB(code);
   const missed = size > goal ? `, over its goal of ${goal} kB` : "";
   console.log(`${name}: ${size.toFixed(1)} kB gzipped, worker included (limit ${limit} kB${missed})`);
