@@ -10,7 +10,7 @@ const NAMES_SCHEMAS = /^(properties|patternProperties|dependentSchemas|\$defs)$/
 /** References that share references can double at each level. Past this many, they stay references. */
 const MAX_INLINED = 500;
 
-export function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
+function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
 

@@ -6,7 +6,7 @@ import { MAX_SIZE } from "../core/limits.ts";
 /** Small enough to spread into a call's arguments. */
 const CHUNK = 0x8000;
 
-export async function toImagePart(blob: Blob): Promise<ImagePart> {
+async function toImagePart(blob: Blob): Promise<ImagePart> {
   checkImage(blob.type, blob.size);
   const bytes = new Uint8Array(await blob.arrayBuffer());
   let binary = "";

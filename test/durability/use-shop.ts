@@ -1,9 +1,11 @@
 import { afterEach, beforeEach, expect } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { store, stored } from "../support/database.ts";
+import { never } from "../support/gate.ts";
 import { openShop } from "../support/shop.ts";
 
 export { store, stored } from "../support/database.ts";
+export { gate, never } from "../support/gate.ts";
 export { calling } from "../support/shop.ts";
 
 /** `useBrowser`, with a fresh `shop` for each test. A test fails if the provider server refused any request. */
@@ -31,17 +33,6 @@ export function useShop(launch) {
 }
 
 export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 25 });
-
-export const never = () => new Promise(() => {});
-
-/** A promise with the function that resolves it. */
-export function gate() {
-  let open = () => {};
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return Object.assign(opened, { open });
-}
 
 /** An answer that streams these words and then stalls. */
 export const stallsAfter = (text) => ({ text, pause: (stage) => stage === "end" && never() });

@@ -23,14 +23,3 @@ export function inTurn(...answers) {
     return typeof answer === "function" ? answer(seen) : answer;
   };
 }
-
-/** A promise that the test resolves by hand. */
-export function gate() {
-  let open: (value?: unknown) => void;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
-
-export const never = () => new Promise(() => {});

@@ -29,11 +29,4 @@ export function inlineElement(settings) {
   return `<script src="/dist/tabloop.js"></script><tabloop-chat ${toAttributes(settings)}></tabloop-chat>`;
 }
 
-/** A promise for a scripted answer to wait on, with the function that lets it go on. */
-export function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return Object.assign(opened, { open });
-}
+export { gate } from "../support/gate.ts";

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
-import { inTurn, KEY, never, useProvider } from "../support/provider.ts";
+import { never } from "../support/gate.ts";
+import { inTurn, KEY, useProvider } from "../support/provider.ts";
 import { PROTOCOLS } from "../support/provider-server.ts";
 import { kitPage } from "../support/site.ts";
 

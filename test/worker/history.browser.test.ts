@@ -3,7 +3,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
-import { never, useProvider } from "../support/provider.ts";
+import { never } from "../support/gate.ts";
+import { useProvider } from "../support/provider.ts";
 import { PROTOCOLS } from "../support/provider-server.ts";
 
 const world = useBrowser();

@@ -1,7 +1,8 @@
 import type { Page } from "playwright-core";
 import { beforeEach, expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
-import { gate, inTurn, never, useProvider } from "../support/provider.ts";
+import { gate, never } from "../support/gate.ts";
+import { inTurn, useProvider } from "../support/provider.ts";
 
 const world = useBrowser();
 const provider = useProvider();
@@ -54,7 +55,7 @@ test("each decision applies to its own call, others go ahead meanwhile, and one 
 
 test("a readOnly call starts while its response still streams, and one with a side effect does not", async () => {
   const end = gate();
-  const pause = (stage) => stage === "end" && end.opened;
+  const pause = (stage) => stage === "end" && end;
   provider.server.answer = inTurn(
     { ...calls(numbered("look", 1), numbered("write", 2), numbered("look", 3)), pause },
     "OK",
@@ -80,7 +81,7 @@ test("a readOnly call starts while its response still streams, and one with a si
 test("an early call is aborted and forgotten when its response breaks off", async () => {
   const started = gate();
   await page.exposeFunction("started", started.open);
-  const pause = (stage) => stage === "end" && started.opened;
+  const pause = (stage) => stage === "end" && started;
   provider.server.answer = inTurn({ ...calls(numbered("look", 1)), pause, finish: "drop" }, "No need.");
   const outcome = await page.evaluate(async () => {
     let signal: AbortSignal;
