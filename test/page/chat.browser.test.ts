@@ -6,7 +6,7 @@ const world = useBrowser();
 test("a scripted run goes through the worker, tells its events, and is there after a reload", async () => {
   const page = await world.open();
   const { result, events } = await page.evaluate(async () => {
-    const clock = defineTool({ name: "get_time", description: "The time.", readOnly: true, run: () => "12:00" });
+    const clock = defineTool({ name: "get_time", description: "The time.", run: () => "12:00" });
     const model = scriptedModel([{ text: "Looking.", calls: [{ name: "get_time" }] }, "It is noon."]);
     const run = createAgent({ model, tools: [clock] })
       .chat("a")
