@@ -137,14 +137,16 @@ function goOn(state: State, entry: RunStart & { type: "resume" | "retry" }): voi
   const { turns, compaction } = state;
   if (turns.at(-1)?.kind === "aside") turns.pop();
   const step = lastStep(state);
-  if (step && entry.type === "retry" && callsOf(step).every((call) => call.name === ANSWER_TOOL)) turns.pop();
+  const retrying = entry.type === "retry" || step?.restored;
+  const replaces = retrying && callsOf(step).every((call) => call.name === ANSWER_TOOL) ? step : undefined;
+  if (replaces) turns.pop();
   else if (step && updateCalls(state, reopen)) turns.push({ ...(turns.pop() as typeof step), runId: entry.runId });
   state.compaction = {
     ...compaction,
     resultsFrom: Math.min(compaction.resultsFrom, turns.length),
     turnsFrom: Math.min(compaction.turnsFrom, turns.length),
   };
-  state.run = newRun(state, entry, state.ended.at(-1)?.run.output);
+  state.run = { replaces, ...newRun(state, entry, state.ended.at(-1)?.run.output) };
 }
 
 type Verdict = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: ErrorData }) & {
@@ -154,6 +156,7 @@ type Verdict = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: E
 };
 
 function end(state: State, run: Run, { at, draft, fallbackText, ...verdict }: Verdict): void {
+  if (run.replaces && run.steps === 0) state.turns.push({ ...run.replaces, restored: true });
   const parts: Part[] = fallbackText ? [{ type: "text", text: fallbackText }] : (draft ?? []);
   if (parts.length > 0) {
     state.turns.push({ kind: "aside", id: nextStepId(run), at, parts, incomplete: !fallbackText });

@@ -40,6 +40,8 @@ export interface Run {
   waiting?: "approval" | "network" | "resume" | undefined;
   /** The present driver has planned the open calls. Another page may have other tools, so each plans anew. */
   planned: boolean;
+  /** The answer that a retry took back. */
+  replaces?: Step | undefined;
 }
 
 export type Turn = UserTurn | Step | Aside;
@@ -62,6 +64,8 @@ export interface Step extends Spoken, Pick<Response, "id" | "finish" | "note" | 
   at: number;
   model: string | undefined;
   parts: (TextPart | ReasoningPart | Call)[];
+  /** A retry took it back, and then ended with no answer of its own. */
+  restored?: true;
 }
 
 /** Shown to the user and never to a model: an answer that was cut off, or `fallbackText`. */

@@ -48,6 +48,7 @@ export class Narrator {
     const settled = state.turns.length - (open ? 1 : 0);
 
     for (const turn of state.turns.slice(Math.min(this.#turns, settled))) {
+      if (turn.kind === "step" && turn.restored) continue;
       // A step that a limit had ended is open again. Only what becomes of its calls is news.
       if (turn.kind === "step" && open && this.#turns > settled) {
         const message = toMessage(turn);

@@ -116,6 +116,31 @@ describe("retry()", () => {
     expect(world.shop.jobs()).toEqual(["pay rent"]);
   });
 
+  test("that fails puts the answer back, untold, and resume() tries again to replace it", async () => {
+    world.script("First.", { status: 400 }, "Second.");
+    const page = await world.tab();
+    await page.evaluate(() => chat.send("Hi"));
+    const told = await page.evaluate(async () => {
+      const events = chat.events();
+      await failure(chat.retry());
+      const types = [];
+      for await (const { type } of events) if (types.push(type) && type === "run_end") return types;
+    });
+    expect(told).toEqual(["step_start", "step_end", "run_end"]);
+    await page.reload();
+    await shows(page, { status: "failed: bad_request", said: ["user: Hi", "assistant: First."] });
+    await page.evaluate(() => chat.resume());
+    await shows(page, { status: "idle", said: ["user: Hi", "assistant: Second."] });
+    expect(requests()[2].body).toEqual(requests()[0].body);
+  });
+
+  test("that fails leaves the answer in the history that the model reads next", async () => {
+    world.script("First.", { status: 400 });
+    const page = await world.tab();
+    await page.evaluate(async () => [await chat.send("Hi"), await failure(chat.retry()), await chat.send("Why?")]);
+    expect(JSON.stringify(requests()[2].body)).toContain("First.");
+  });
+
   test("goes on from a failure, which a reload has kept in view", async () => {
     world.script({ status: 400 });
     const page = await world.tab();
