@@ -83,7 +83,7 @@ function requestSchema(item: Schema): Schema<Request> {
     const missing = (key: string, message: string) => ({ issues: [{ path: [key], message }] });
     switch (action) {
       case "save": {
-        const gathered = given == null ? gather(strays, itemJson) : undefined;
+        const gathered = given == null ? gather(strays, query, itemJson) : undefined;
         const verdict = await item["~standard"].validate(gathered === undefined ? given : repair(gathered, itemJson));
         if (!verdict.issues) return { value: { action, id, value: verdict.value } };
         const place = gathered === undefined ? ["value"] : [];
@@ -109,9 +109,9 @@ function toWords(value: Json | undefined): string {
   return typeof value === "string" || typeof value === "number" ? `${value}`.trim() : "";
 }
 
-/** Small models put an item's fields beside `action`, or its text under a name of their own. */
-function gather(strays: JsonObject, itemSchema: JsonObject): Json | undefined {
+/** Small models put an item's fields beside `action`, or its text under a name of their own, or under `query`. */
+function gather(strays: JsonObject, query: Json | undefined, itemSchema: JsonObject): Json | undefined {
   const values = Object.values(strays);
   if (itemSchema.type === "object") return values.length ? strays : undefined;
-  return values.length === 1 ? values[0] : undefined;
+  return values.length > 1 ? undefined : (values[0] ?? (query || undefined));
 }

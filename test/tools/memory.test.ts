@@ -51,6 +51,8 @@ test("search finds Chinese and English, and says when there is more to see", asy
 test.each([
   [undefined, { action: "Save", text: "Tea", id: null, query: "" }, "Tea"],
   [undefined, { action: "save", value: "Tea", id: 7 }, "Tea"],
+  [undefined, { action: "save", query: "Tea" }, "Tea"],
+  [undefined, { action: "save", value: "Tea", query: "drinks" }, "Tea"],
   [todos, { action: "save", value: '{"title":"Milk","done":"true"}' }, { title: "Milk", done: true }],
   [todos, { action: "save", title: "Milk", done: "true" }, { title: "Milk", done: true }],
   [todos, { action: "save", value: { title: "Milk" } }, { title: "Milk", done: false }],
