@@ -8,6 +8,7 @@ export type ErrorCode =
   | "rate_limit"
   | "overloaded"
   | "unknown_model"
+  | "not_downloaded"
   | "context_overflow"
   | "refusal"
   | "unreachable"

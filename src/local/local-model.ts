@@ -59,7 +59,7 @@ const GGUF = { magic: "GGUF", name: "GGUF" };
 
 /**
  * A GGUF model that runs in the browser, off the page's thread. It fetches nothing until `download` is called, and
- * until then it is `unreachable`, so a list of models passes over it.
+ * until then it fails with `not_downloaded`, and a list of models passes over it.
  *
  * @example
  * const local = localModel();
@@ -118,7 +118,8 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
 
   async function load(): Promise<Wllama> {
     const model = await stored().catch(() => undefined);
-    if (!model) throw new AgentError("unreachable", `The local model ${id} is not on this device. Download it first.`);
+    if (!model)
+      throw new AgentError("not_downloaded", `The local model ${id} is not on this device. Download it first.`);
     return startEngine(model, await getRuntime(await openFiles(), options), contextWindow);
   }
 

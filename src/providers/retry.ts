@@ -18,5 +18,5 @@ export function retryDelay(error: AgentError, attempt: number): number | undefin
 
 /** Whether the next model of the list is tried. A fault that the user must mend, or a refusal, is not hidden so. */
 export function fallsBack({ code }: AgentError): boolean {
-  return code === "no_credit" || PASSING.includes(code);
+  return code === "no_credit" || code === "not_downloaded" || PASSING.includes(code);
 }

@@ -15,6 +15,7 @@ export async function ask(drive: Drive): Promise<"answered" | "offline"> {
 
   const remaining = drive.models.filter((model) => model.index >= drive.run.modelIndex);
   const models = remaining.length > 0 ? remaining : drive.models;
+  const failures: AgentError[] = [];
   let failure: AgentError | undefined;
   let offline = false;
 
@@ -24,10 +25,11 @@ export async function ask(drive: Drive): Promise<"answered" | "offline"> {
       failure = await askModel(drive, model);
       if (!failure) return "answered";
       if (!fallsBack(failure)) throw failure;
+      failures.push(failure);
     }
     offline ||= isCutOff(drive, model);
   }
-  if (!offline) throw failure;
+  if (!offline) throw failures.reduce(withStandIn);
   if (failure) showRetry(drive, 0, failure);
   return "offline";
 }
@@ -47,6 +49,11 @@ async function askModel(drive: Drive, model: Candidate): Promise<AgentError | un
       await sleep(delayMs, drive.signal);
     }
   }
+}
+
+/** The first model is the one that was wanted, so the error stays its own. It also says why the next did not help. */
+function withStandIn(first: AgentError, next: AgentError): AgentError {
+  return new AgentError(first.code, `${first.message} ${next.message}`, first);
 }
 
 function showRetry(drive: Drive, delayMs: number, error?: AgentError): void {

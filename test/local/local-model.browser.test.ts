@@ -45,7 +45,7 @@ test("nothing is fetched before download(), and until then a list passes over th
     ).text,
   }));
   expect(seen).toMatchObject({ cached: false, defaultSize: 639_446_688, listed: "Scripted" });
-  expect(seen.alone).toMatchObject({ code: "unreachable", message: expect.stringContaining("Download it first") });
+  expect(seen.alone).toMatchObject({ code: "not_downloaded", message: expect.stringContaining("Download it first") });
   expect(requested).toEqual([]);
 });
 
@@ -137,7 +137,7 @@ test("deleting a model leaves the others, and the last one takes the runtime wit
     await other.delete();
     return { between, left: await stored() };
   });
-  expect(seen).toEqual({ between: [false, true, "unreachable"], left: [] });
+  expect(seen).toEqual({ between: [false, true, "not_downloaded"], left: [] });
 });
 
 test("a file that the user picked is opened again by its source", async () => {

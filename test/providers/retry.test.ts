@@ -19,8 +19,8 @@ test("the provider's own delay is kept, unless it passes a minute", () => {
   expect([20, 60_000, 60_001].map((ms) => retryDelay(error("rate_limit", ms), 2))).toEqual([20, 60_000, undefined]);
 });
 
-test("an account without credit is not asked again, but the next model is", () => {
-  expect([retryDelay(error("no_credit", 10), 0), fallsBack(error("no_credit"))]).toEqual([undefined, true]);
+test.each(["no_credit", "not_downloaded"])("after %s the model is not asked again, but the next one is", (code) => {
+  expect([retryDelay(error(code, 10), 0), fallsBack(error(code))]).toEqual([undefined, true]);
 });
 
 test.each(["bad_key", "no_key", "refusal", "unknown_model", "context_overflow", "blocked_by_csp", "bad_request"])(

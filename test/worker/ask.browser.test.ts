@@ -135,6 +135,17 @@ test("an overloaded model is retried, then passed over for the rest of the run, 
   expect(provider.server.requests[4].model).toBe("first");
 });
 
+test("when every model is passed over, the error is the first one's, and tells of the others", async () => {
+  provider.server.answer = ({ model }) =>
+    model === "first" ? { status: 429, headers: { "retry-after": "3600" } } : { status: 503 };
+  const model = [provider.server.model("openai", { id: "first" }), provider.server.model("gemini", { id: "second" })];
+  expect((await send({ model, limits: { maxRetries: 0 } })).error).toMatchObject({
+    code: "rate_limit",
+    retryAfterMs: 3_600_000,
+    message: expect.stringMatching(/^OpenAI .* is limiting requests.* Gemini .* could not answer/),
+  });
+});
+
 test("a wait too long to sit through is reported, and so is an empty account", async () => {
   provider.server.answer = inTurn(
     { status: 429, headers: { "retry-after": "3600" } },
