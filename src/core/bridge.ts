@@ -56,7 +56,8 @@ export interface PageSide {
   departures(): Departures;
 
   prepare(name: string, input: JsonObject): Promise<Prepared>;
-  run(invocation: Invocation): Promise<ToolOutcome | { job: Job }>;
+  /** `defers` says that the tool left something for after its step. */
+  run(invocation: Invocation): Promise<{ outcome: ToolOutcome | { job: Job }; defers: boolean }>;
   /** Resolves once what tools left for after their step has been done. */
   afterStep(): Promise<void>;
   /** What is wrong with a structured answer, if anything is, and if this page still has the schema. */

@@ -1,3 +1,4 @@
+import type { PageSide } from "../core/bridge.ts";
 import type { ChatEvent } from "../core/chat.ts";
 import type { JsonObject } from "../core/json.ts";
 import { abortable, sleep } from "../core/time.ts";
@@ -43,14 +44,14 @@ export class PageTools {
     return tool ? prepareCall(tool, input) : unavailable(name);
   }
 
-  async run(invocation: Invocation, signal: AbortSignal): ReturnType<typeof runCall> {
+  async run(invocation: Invocation, signal: AbortSignal): ReturnType<PageSide["run"]> {
     const { name, callId } = invocation;
     const tool = this.#tools.get(name)?.tool;
-    if (!tool) return unavailable(name);
     const afterStep = (work: () => unknown) => {
       if (!signal.aborted) this.#afterStep.set(callId, [...(this.#afterStep.get(callId) ?? []), work]);
     };
-    return runCall(tool, invocation, { signal, afterStep });
+    const outcome = tool ? await runCall(tool, invocation, { signal, afterStep }) : unavailable(name);
+    return { outcome, defers: this.#afterStep.has(callId) };
   }
 
   /** Does what calls left for after their step, now that its results are saved; unless they failed or were stopped. */

@@ -10,7 +10,8 @@ import { takeStep } from "./step.ts";
 /** Takes the next step with the first model that answers, trying each again for as long as waiting can help. */
 export async function ask(drive: Drive): Promise<"answered" | "offline"> {
   // A tool that leaves the page does it now, before a request is paid for that no one would hear.
-  await abortable(drive.page.afterStep(), drive.signal);
+  if (drive.deferred) await abortable(drive.page.afterStep(), drive.signal);
+  drive.deferred = false;
   if (drive.draft()?.parts.length && !drive.draft()?.cut) showRetry(drive, 0);
 
   const remaining = drive.models.filter((model) => model.index >= drive.run.modelIndex);

@@ -27,6 +27,8 @@ export interface Drive extends Environment {
   signal: AbortSignal;
   /** Calls that started before their response was committed, and have not ended. */
   headStarts: Map<string, Promise<Ended>>;
+  /** The page may have work that a tool left for after its step. Asking at every step would cost a round trip. */
+  deferred: boolean;
 
   /** Appends outcomes, or throws if this is no longer the driver. `strict` is for the start of a side effect. */
   commit(outcomes: Appended[] | (() => Appended[]), options?: { strict: boolean }): Promise<void>;

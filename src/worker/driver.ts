@@ -113,6 +113,7 @@ async function drive(seat: Seat, run: Run, epoch: number, models: Candidate[], o
     signal,
     limits: env.settings.limits,
     headStarts: new Map(),
+    deferred: true,
     draft: seat.draft,
     show: (change) => signal.aborted || seat.show(change),
     async commit(outcomes, options) {

@@ -90,7 +90,8 @@ async function dispatch(drive: Drive, call: Call, signal: AbortSignal): Promise<
     })),
   );
   signal.throwIfAborted();
-  const outcome = await drive.page.run({ callId, name, input, results });
+  const { outcome, defers } = await drive.page.run({ callId, name, input, results });
+  drive.deferred ||= defers;
   signal.throwIfAborted();
   return "job" in outcome ? runJob(outcome.job, { signal, memory: drive.memory }) : outcome;
 }
