@@ -58,6 +58,7 @@ export class ChatRegistry {
   #delete(link: Link, id: string): Promise<void> {
     return link.call(async (worker) => {
       await worker.deleteChat(check("A chat's id", id, NAME));
+      for (const [old, chat] of this.#known) if (!chat.deref()) this.#known.delete(old);
       if (!this.open.get(id)?.release()) return;
       this.open.delete(id);
       await worker.close(id);
