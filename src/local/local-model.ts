@@ -2,7 +2,7 @@ import type { Wllama } from "@wllama/wllama";
 import { AgentError, messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { CustomModel } from "../core/model.ts";
-import { BOOLEAN, checkOptions, either, NAME, OBJECT, type Rule, wholeFrom } from "../core/options.ts";
+import { BOOLEAN, checkOptions, either, NAME, OBJECT, type Rule, refuse, wholeFrom } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
 import { complete } from "./complete.ts";
 import { getRuntime, RUNTIME_PREFIX, startEngine } from "./engine.ts";
@@ -93,7 +93,7 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
     // A file that was just picked may differ from the stored one of its name.
     if (!source.file && (await stored())) return;
     if (!source.file && isPicked(source)) {
-      throw new AgentError("bad_option", `The file of ${id} is no longer on this device. Pick it again.`);
+      refuse(`The file of ${id} is no longer on this device. Pick it again.`);
     }
     await unload();
     const model = await files.save(modelKey, source.file ?? source.address, {

@@ -1,6 +1,6 @@
 import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
-import { AgentError } from "../core/errors.ts";
-import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, OBJECT, required, TEXT } from "../core/options.ts";
+import type { AgentError } from "../core/errors.ts";
+import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, OBJECT, refuse, required, TEXT } from "../core/options.ts";
 import type { Agent, Tool } from "../index.ts";
 import { Session } from "./session.ts";
 import { toTool } from "./tool.ts";
@@ -36,7 +36,7 @@ export interface McpConnection {
  * await docs.close();
  */
 export async function connectMcp(agent: Pick<Agent, "addTools">, options: McpOptions): Promise<McpConnection> {
-  if (typeof agent?.addTools !== "function") throw new AgentError("bad_option", "connectMcp() takes an agent first.");
+  if (typeof agent?.addTools !== "function") refuse("connectMcp() takes an agent first.");
   checkOptions("connectMcp()", options, {
     url: required(ADDRESS),
     headers: OBJECT,

@@ -1,10 +1,10 @@
 import type { ImportResult } from "../core/bridge.ts";
-import { AgentError, messageOf } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
 import type { Setup } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
 import type { ModelInfo, ModelSpec } from "../core/model.ts";
-import { check, checkOptions, NAME, TEXT } from "../core/options.ts";
+import { check, checkOptions, NAME, refuse, TEXT } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
 import type { Tool } from "../tools/define.ts";
 import type { Chat } from "./chat.ts";
@@ -101,7 +101,7 @@ export function createAgent(options: AgentOptions = {}): Agent {
 
   async function setup(stopped: AbortSignal): Promise<Setup> {
     if (models.length === 0) {
-      throw new AgentError("bad_option", "The agent has no model. Give one to createAgent(), or to agent.configure().");
+      refuse("The agent has no model. Give one to createAgent(), or to agent.configure().");
     }
     return { models, tools: tools.specs(), system: await askSystem(system, stopped) };
   }
@@ -151,6 +151,6 @@ async function askSystem(system: Configuration["system"], stopped: AbortSignal):
     return check("What it returns", text, TEXT);
   } catch (error) {
     if (stopped.aborted) return "";
-    throw new AgentError("bad_option", `The "system" function failed, so nothing was sent: ${messageOf(error)}`);
+    refuse(`The "system" function failed, so nothing was sent: ${messageOf(error)}`);
   }
 }

@@ -1,6 +1,6 @@
 import { AgentError } from "../core/errors.ts";
 import type { Endpoint, ModelInfo, ModelSpec, Secrets } from "../core/model.ts";
-import { checkOptions, oneOf } from "../core/options.ts";
+import { checkOptions, oneOf, refuse } from "../core/options.ts";
 import { keyOf } from "../core/request.ts";
 import { needsKey } from "../providers/hosts.ts";
 import { cleanKey } from "./clean-key.ts";
@@ -53,7 +53,7 @@ export class Keyring implements Keys {
     const origin = originOf(endpointOf(model));
     const key = cleanKey(pasted);
     if (remember === "device" && !crypto.subtle) {
-      throw new AgentError("bad_option", 'Only an https page can encrypt a key for this device. Use remember: "tab".');
+      refuse('Only an https page can encrypt a key for this device. Use remember: "tab".');
     }
 
     this.#drop(origin);

@@ -1,7 +1,7 @@
 import { AgentError } from "../core/errors.ts";
 import { type Json, parseJson } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
-import { check, NAME } from "../core/options.ts";
+import { check, NAME, refuse } from "../core/options.ts";
 import type { MemoryItem } from "../core/tool.ts";
 import type { Link } from "./link.ts";
 import { LiveList } from "./live-list.ts";
@@ -47,6 +47,6 @@ function toStored(value: unknown): Json {
   const text = JSON.stringify(value) ?? "";
   if (text.length > MAX_SIZE) throw new AgentError("too_large", "This item passes 16 MB. Store less in it.");
   const plain = parseJson(text);
-  if (plain === undefined) throw new AgentError("bad_option", "An item's value must be JSON.");
+  if (plain === undefined) refuse("An item's value must be JSON.");
   return plain;
 }

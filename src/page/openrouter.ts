@@ -1,6 +1,7 @@
 // OpenRouter's sign-in (OAuth with PKCE), which gives a visitor a key without their having to paste one.
 
 import { AgentError } from "../core/errors.ts";
+import { refuse } from "../core/options.ts";
 import type { Agent } from "./agent.ts";
 import type { Remember } from "./keys.ts";
 import { endpointOf } from "./models.ts";
@@ -28,7 +29,7 @@ export async function signInWithOpenRouter(options: { remember?: Remember; baseU
   const { remember = "tab" } = options;
   const { baseUrl } = endpointOf({ provider: "openrouter", baseUrl: options.baseUrl });
   if (!isSecureContext || location.protocol === "file:") {
-    throw new AgentError("bad_option", "OpenRouter's sign-in needs an https or localhost page. Paste a key instead.");
+    refuse("OpenRouter's sign-in needs an https or localhost page. Paste a key instead.");
   }
 
   const verifier = base64Url(crypto.getRandomValues(new Uint8Array(32)));

@@ -1,7 +1,7 @@
 // The table of hosts. The page reads it too, so it imports no protocol.
 
-import { AgentError } from "../core/errors.ts";
 import type { Endpoint, HostedSpec, Provider } from "../core/model.ts";
+import { refuse } from "../core/options.ts";
 
 export interface Host {
   /** As error messages call it. */
@@ -144,21 +144,20 @@ function isServedBy(host: Host, baseUrl: string): boolean {
 
 /** The endpoint with an absolute base URL, in one spelling however it was typed or pasted. */
 export function resolveEndpoint({ provider, baseUrl }: Endpoint, pageUrl: string): Required<Endpoint> {
-  const refuse = (message: string) => new AgentError("bad_option", message);
   if (!Object.hasOwn(HOSTS, provider)) {
-    throw refuse(`Unknown provider "${provider}". Use one of: ${Object.keys(HOSTS).join(", ")}.`);
+    refuse(`Unknown provider "${provider}". Use one of: ${Object.keys(HOSTS).join(", ")}.`);
   }
   const given = String(baseUrl ?? "").trim() || HOSTS[provider].baseUrl;
-  if (!given) throw refuse(`The provider "${provider}" needs a baseUrl, such as "https://example.com/v1".`);
+  if (!given) refuse(`The provider "${provider}" needs a baseUrl, such as "https://example.com/v1".`);
 
   const address = withScheme(given);
   // A page at about:blank is no base for anything, but an absolute address needs none.
   const base = URL.canParse(address) ? undefined : pageUrl;
   const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
   // These messages leave the address out, as it may be a key pasted into the wrong field.
-  if (!url || !/^https?:$/.test(url.protocol)) throw refuse("baseUrl must be an http or https address.");
+  if (!url || !/^https?:$/.test(url.protocol)) refuse("baseUrl must be an http or https address.");
   if (url.username || url.password || /[?&](api[-_]?)?(key|token)=/i.test(url.search)) {
-    throw refuse("baseUrl is saved with the chat, so it must not hold credentials. Use apiKey or headers.");
+    refuse("baseUrl is saved with the chat, so it must not hold credentials. Use apiKey or headers.");
   }
   const path = url.pathname.replace(/\/+/g, "/").replace(/(\/(chat\/completions|messages|responses|models))?\/?$/, "");
   // A bare address of a known server lacks the version segment.

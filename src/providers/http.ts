@@ -1,6 +1,7 @@
 import { AgentError } from "../core/errors.ts";
 import { parseJson } from "../core/json.ts";
 import type { Endpoint, Secrets } from "../core/model.ts";
+import { refuse } from "../core/options.ts";
 import { sleep } from "../core/time.ts";
 import { readText } from "./body.ts";
 import { nameOf, providerError } from "./errors.ts";
@@ -70,8 +71,7 @@ function headersFor(endpoint: Required<Endpoint>, secrets: Secrets, body: string
     } catch {
       // The browser's own message would quote the value.
       const problem = "has a character that HTTP does not allow. Copy it again.";
-      if (Object.hasOwn(secrets.headers ?? {}, name))
-        throw new AgentError("bad_option", `One of the headers ${problem}`);
+      if (Object.hasOwn(secrets.headers ?? {}, name)) refuse(`One of the headers ${problem}`);
       throw new AgentError("bad_key", `The key ${problem}`);
     }
   }

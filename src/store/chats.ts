@@ -1,6 +1,6 @@
 import type { ChatInfo } from "../core/chat.ts";
-import { AgentError } from "../core/errors.ts";
 import type { Entry } from "../core/journal.ts";
+import { refuse } from "../core/options.ts";
 import { textOf } from "../core/state.ts";
 import type { Database, Transaction } from "./database.ts";
 import { type StoreName, under } from "./schema.ts";
@@ -37,8 +37,7 @@ function spoken(entry: Entry): string {
 export function renameChat(database: Database, id: string, title: string): Promise<void> {
   return database.write(["chats"], async (transaction) => {
     const row = await transaction.objectStore("chats").get(id);
-    if (!row)
-      throw new AgentError("bad_option", `There is no saved chat "${id}". A chat is saved with its first message.`);
+    if (!row) refuse(`There is no saved chat "${id}". A chat is saved with its first message.`);
     await transaction.objectStore("chats").put({ ...row, title });
   });
 }

@@ -104,7 +104,6 @@ export function defineTool<Input = Record<string, never>>(tool: Tool<Input>): To
 
 /** Throws `bad_option` unless `tools` can serve one agent together. */
 export function checkTools(tools: readonly Tool[]): void {
-  if (!Array.isArray(tools as unknown)) refuse("`tools` must be a list of tools.");
   const unvisited = new Map<string, Tool>();
   for (const tool of tools) {
     const { name } = defineTool(tool);

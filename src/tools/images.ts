@@ -1,7 +1,7 @@
 import { type ImagePart, isImageType } from "../core/chat.ts";
-import { AgentError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
+import { refuse } from "../core/options.ts";
 
 /** Small enough to spread into a call's arguments. */
 const CHUNK = 0x8000;
@@ -21,15 +21,15 @@ export function asImage(value: unknown): ImagePart | Promise<ImagePart> | undefi
   const { type, mediaType, data } = value;
   if (type !== "image" || typeof mediaType !== "string" || typeof data !== "string") return undefined;
   checkImage(mediaType, data.length * 0.75);
-  if (/[^A-Za-z\d+/=]/.test(data)) throw new AgentError("bad_option", "An image's `data` must be bare base64.");
+  if (/[^A-Za-z\d+/=]/.test(data)) refuse("An image's `data` must be bare base64.");
   return { type, mediaType, data };
 }
 
 function checkImage(mediaType: string, size: number): void {
   if (!isImageType(mediaType)) {
-    throw new AgentError("bad_option", `An image must be PNG, JPEG, GIF or WebP, but its type is "${mediaType}".`);
+    refuse(`An image must be PNG, JPEG, GIF or WebP, but its type is "${mediaType}".`);
   }
   if (!size || size > MAX_SIZE) {
-    throw new AgentError("bad_option", size ? "The image is over 16 MB. Scale it down." : "The image is empty.");
+    refuse(size ? "The image is over 16 MB. Scale it down." : "The image is empty.");
   }
 }

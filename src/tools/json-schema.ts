@@ -1,6 +1,6 @@
 import { type OutputUnit, Validator } from "@cfworker/json-schema";
-import { AgentError } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
+import { refuse } from "../core/options.ts";
 import type { Issue, Schema } from "./schema.ts";
 
 /**
@@ -14,7 +14,7 @@ import type { Issue, Schema } from "./schema.ts";
  * });
  */
 export function jsonSchema<Output = JsonObject>(schema: object): Schema<Output> {
-  if (!isObject(schema)) throw new AgentError("bad_option", "jsonSchema() takes a JSON Schema, as an object.");
+  if (!isObject(schema)) refuse("jsonSchema() takes a JSON Schema, as an object.");
   // The validator writes on the schema that it is given, which may be frozen or shared.
   const copy = JSON.parse(JSON.stringify(schema));
   let validator: Validator | undefined;

@@ -1,5 +1,6 @@
-import { AgentError, messageOf } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import type { Json, JsonObject } from "../core/json.ts";
+import { refuse } from "../core/options.ts";
 import { explain } from "./explain.ts";
 import { repair } from "./repair.ts";
 import { fromValibot } from "./valibot.ts";
@@ -35,7 +36,7 @@ export function toJsonSchema(schema: Schema, option = "The schema"): JsonObject 
     converted.set(schema, json);
     return json;
   } catch (error) {
-    throw new AgentError("bad_option", `${option} cannot be used: ${messageOf(error)}`);
+    refuse(`${option} cannot be used: ${messageOf(error)}`);
   }
 }
 
