@@ -104,7 +104,7 @@ export class Tab {
         fitness: slow((models) => ({ secrets: models.map(() => ({})), hasTools: true, hidden: false })),
         departures: slow(() => ({ ...world.departures })),
         prepare: slow((name) => ({ plan: TOOLS[name] })),
-        run: slow((invocation) => ({ outcome: world.execute(this, invocation) }), 60),
+        run: slow((invocation) => ({ outcome: world.execute(this, invocation), defers: true }), 60),
         afterStep: () => this.later(),
         abort: async () => {},
       },
