@@ -17,13 +17,12 @@ export async function ask(drive: Drive): Promise<"answered" | "offline"> {
   const remaining = drive.models.filter((model) => model.index >= drive.run.modelIndex);
   const models = remaining.length > 0 ? remaining : drive.models;
   const failures: AgentError[] = [];
-  let failure: AgentError | undefined;
   let offline = false;
 
   for (const model of models) {
     if (!isCutOff(drive, model)) {
-      if (failure) showRetry(drive, 0, failure);
-      failure = await askModel(drive, model);
+      if (failures.length > 0) showRetry(drive, 0, failures.at(-1));
+      const failure = await askModel(drive, model);
       if (!failure) return "answered";
       if (!fallsBack(failure)) throw failure;
       failures.push(failure);
@@ -31,7 +30,7 @@ export async function ask(drive: Drive): Promise<"answered" | "offline"> {
     offline ||= isCutOff(drive, model);
   }
   if (!offline) throw failures.reduce(withStandIn);
-  if (failure) showRetry(drive, 0, failure);
+  if (failures.length > 0) showRetry(drive, 0, failures.at(-1));
   return "offline";
 }
 
