@@ -6,6 +6,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { AgentError, messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
+import { refuse } from "../core/options.ts";
 import { shortenText } from "../core/shorten.ts";
 import { abortable } from "../core/time.ts";
 import type { McpOptions } from "./connect.ts";
@@ -36,10 +37,7 @@ export class Session {
     const base = globalThis.document?.baseURI;
     const parsed = url && URL.canParse(url, base) && new URL(url, base);
     if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.password) {
-      throw new AgentError(
-        "bad_option",
-        "`url` must be an MCP server's http or https address, with no password in it.",
-      );
+      refuse("`url` must be an MCP server's http or https address, with no password in it.");
     }
     this.#url = parsed;
     this.#headers = headers;
