@@ -128,8 +128,8 @@ export default defineConfig(({ mode }) => {
           lib: { entry: "src/widget/script-tag.ts", formats: ["iife"], name: "Tabloop", fileName: () => "tabloop.js" },
           rolldownOptions: {
             output: COMPACT,
-            // The Markdown parser is full of the first. The second is the schema converter's, which is told to ignore errors.
-            treeshake: { manualPureFunctions: ["console.assert", "handleError"] },
+            // The Markdown parser is full of these.
+            treeshake: { manualPureFunctions: ["console.assert"] },
           },
         },
       };

@@ -9,12 +9,12 @@ import type { Endpoint, ModelEvent, ModelInfo, ModelRequest, ModelSpec, Secrets 
 import type { Patch } from "./patch.ts";
 import type { Invocation, Job, MemoryItem, Prepared, ToolOutcome } from "./tool.ts";
 import type { Usage } from "./usage.ts";
-import type { Standing } from "./view.ts";
+import type { ChatStatus } from "./view.ts";
 
 /** Raised whenever this file changes, since a site that hosts the worker itself may have an older copy of it. */
 export const BRIDGE_VERSION = 1;
 
-export interface Settings {
+export interface WorkerSettings {
   name: string;
   /** Tells this page, and this worker of it, from every other. */
   pageId: string;
@@ -28,9 +28,9 @@ export type PageCommand = Exclude<Command<Setup>, { type: "import" }>;
 
 export interface Update {
   patch: Patch;
-  standing: Standing;
+  chatStatus: ChatStatus;
   usage: Usage;
-  /** The run that is under way. With a `failed` standing, it is one that this tab cannot go on with. */
+  /** The run that is under way. With a `failed` chatStatus, it is one that this tab cannot go on with. */
   runId: string | undefined;
   events: ChatEvent[];
 }
@@ -39,7 +39,7 @@ export interface Update {
 export type Departures = Record<string, number>;
 
 /** How fit a page is to drive a run. */
-export interface Fitness {
+export interface PageCapabilities {
   /** For each model, what it takes to call it, or `undefined` if this page cannot. */
   secrets: (Secrets | undefined)[];
   hasTools: boolean;
@@ -52,7 +52,7 @@ export type Change = { type: "chats" } | { type: "memory"; collection: string };
 export interface PageSide {
   update(chatId: string, update: Update): void;
   changed(change: Change): void;
-  fitness(models: ModelSpec[], tools: string[]): Promise<Fitness>;
+  capabilities(models: ModelSpec[], tools: string[]): Promise<PageCapabilities>;
   departures(): Departures;
 
   prepare(name: string, input: JsonObject): Promise<Prepared>;
@@ -72,7 +72,7 @@ export interface PageSide {
 
 export interface WorkerSide {
   /** Resolves to the name of a Web Lock that the worker holds for as long as it lives, where there are locks. */
-  start(settings: Settings, version: number): Promise<string | undefined>;
+  start(settings: WorkerSettings, version: number): Promise<string | undefined>;
   /** The page's view of the network, which a worker cannot rely on seeing. It also makes every chat look for news. */
   wake(online: boolean): void;
 

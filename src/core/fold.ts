@@ -10,7 +10,7 @@ import {
   lastCalls,
   lastStep,
   nextStepId,
-  type Run,
+  type RunState,
   type State,
   textOf,
   type UserTurn,
@@ -107,7 +107,7 @@ const FRESH_START = { modelIndex: 0, keyed: [], driver: undefined, waiting: unde
 type RunStart = { runId: string; setup: Partial<Setup>; at: number };
 
 /** Spreads come last here and in a step: V8 is slow to add fields after one, which a long chat feels. */
-function newRun(state: State, { runId, setup, at }: RunStart, output: JsonObject | undefined): Run {
+function newRun(state: State, { runId, setup, at }: RunStart, output: JsonObject | undefined): RunState {
   return {
     id: runId,
     setup: record(state, setup),
@@ -155,7 +155,7 @@ type Verdict = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: E
   fallbackText?: string;
 };
 
-function end(state: State, run: Run, { at, draft, fallbackText, ...verdict }: Verdict): void {
+function end(state: State, run: RunState, { at, draft, fallbackText, ...verdict }: Verdict): void {
   if (run.replaces && run.steps === 0) state.turns.push({ ...run.replaces, restored: true });
   const parts: Part[] = fallbackText ? [{ type: "text", text: fallbackText }] : (draft ?? []);
   if (parts.length > 0) {

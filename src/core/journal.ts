@@ -34,7 +34,7 @@ export type Outcome =
   | { type: "takeover"; driver: string; keyed: number[]; left?: true }
   /** The driver let go, as there is nothing to do for now. */
   | { type: "wait"; for: "approval" | "network" }
-  | ({ type: "response" } & Response)
+  | ({ type: "response" } & ModelResponse)
   | { type: "plan"; plans: (CallPlan & { callId: string })[] }
   | { type: "start"; callId: string }
   | ({ type: "result"; callId: string } & Result)
@@ -55,7 +55,7 @@ export type End = { type: "end" } & (
 
 export type Entry = (Command | Outcome) & { at: number };
 
-export interface Response {
+export interface ModelResponse {
   id: string;
   /** The model's place in the run's fallback list. */
   modelIndex: number;

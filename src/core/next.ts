@@ -4,12 +4,12 @@ import type { LimitReason } from "./chat.ts";
 import type { End } from "./journal.ts";
 import type { Limits } from "./limits.ts";
 import { due } from "./schedule.ts";
-import { type Call, callsOf, isOpen, lastCalls, lastStep, type Run, type State, type Turn } from "./state.ts";
+import { type Call, callsOf, isOpen, lastCalls, lastStep, type RunState, type State, type Turn } from "./state.ts";
 
 export type Action = { type: "ask" | "plan" | "call" | "wait" } | End;
 
 /** What the run needs now. It reads only the state, so it is the same after a reload as before. */
-export function next(state: State, run: Run, limits: Limits): Action {
+export function next(state: State, run: RunState, limits: Limits): Action {
   const calls = lastCalls(state);
   if (calls.some(isOpen)) {
     const reason = withheldBy(run, calls, limits);
@@ -33,7 +33,7 @@ export function next(state: State, run: Run, limits: Limits): Action {
   return reason ? { type: "end", status: "limit", reason } : { type: "ask" };
 }
 
-type Spending = Pick<Run, "steps" | "usage">;
+type Spending = Pick<RunState, "steps" | "usage">;
 
 /** The limit that keeps these calls from running, since no model would read their results. */
 export function withheldBy(run: Spending, calls: readonly Pick<Call, "name">[], limits: Limits) {
@@ -47,7 +47,7 @@ export function spent({ steps, usage }: Spending, limits: Limits): LimitReason |
   return undefined;
 }
 
-function isRepeating(state: State, run: Run, times: number): boolean {
+function isRepeating(state: State, run: RunState, times: number): boolean {
   if (run.steps < times) return false;
   const [first = [], ...rest] = state.turns.slice(-times).map(failuresOf);
   return first.some((name) => rest.every((names) => names.includes(name)));

@@ -1,5 +1,5 @@
 import type { ImagePart, Part, ReasoningPart, RunEnding, TextPart } from "./chat.ts";
-import type { CallPlan, Compaction, Response, ResponseCall, Result, Setup } from "./journal.ts";
+import type { CallPlan, Compaction, ModelResponse, ResponseCall, Result, Setup } from "./journal.ts";
 import type { JsonObject } from "./json.ts";
 import { NO_USAGE, type Usage } from "./usage.ts";
 
@@ -9,9 +9,9 @@ import { NO_USAGE, type Usage } from "./usage.ts";
  */
 export interface State {
   turns: Turn[];
-  run: Run | undefined;
-  queue: { run: Run; turn: UserTurn }[];
-  ended: { run: Run; ending: RunEnding }[];
+  run: RunState | undefined;
+  queue: { run: RunState; turn: UserTurn }[];
+  ended: { run: RunState; ending: RunEnding }[];
   /** The last one recorded, which the next entry's differs from. */
   setup: Setup;
   usage: Usage;
@@ -22,7 +22,7 @@ export interface State {
   windows: Map<string, number>;
 }
 
-export interface Run {
+export interface RunState {
   id: string;
   setup: Setup;
   /** The schema of the answer, if it is to be structured. */
@@ -58,7 +58,7 @@ export interface UserTurn extends Spoken {
   parts: (TextPart | ImagePart)[];
 }
 
-export interface Step extends Spoken, Pick<Response, "id" | "finish" | "note" | "opaque"> {
+export interface Step extends Spoken, Pick<ModelResponse, "id" | "finish" | "note" | "opaque"> {
   kind: "step";
   runId: string;
   at: number;
@@ -108,7 +108,7 @@ export function emptyState(): State {
 }
 
 /** The id of the step that the run will take next. Every tab arrives at the same one. */
-export function nextStepId(run: Run): string {
+export function nextStepId(run: RunState): string {
   return `${run.id}.${run.steps + 1}`;
 }
 

@@ -47,10 +47,10 @@ export function toToolPart(call: Call): ToolPart {
   return { type: "tool", callId, name, input, state: stateOf(call), ...optional };
 }
 
-export type Standing = Pick<Snapshot, "status" | "reason" | "error">;
+export type ChatStatus = Pick<Snapshot, "status" | "reason" | "error">;
 
 /** `pause` is why this tab does not drive the run, although no other does. */
-export function standingOf(state: State, pause: PauseReason | undefined): Standing {
+export function statusOf(state: State, pause: PauseReason | undefined): ChatStatus {
   if (state.run) {
     const reason = state.run.waiting === "resume" ? "imported" : pause;
     if (reason) return { status: "paused", reason };

@@ -1,12 +1,12 @@
 import { expose, wrap } from "comlink";
-import { BRIDGE_VERSION, type PageSide, type Remote, type Settings, type WorkerSide } from "../core/bridge.ts";
+import { BRIDGE_VERSION, type PageSide, type Remote, type WorkerSettings, type WorkerSide } from "../core/bridge.ts";
 import { AgentError, fromErrorData, isErrorData, throwingData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
 import { abortable } from "../core/time.ts";
 import { spawn } from "./spawn.ts";
 
 export interface LinkOptions {
-  settings: Omit<Settings, "pageId">;
+  settings: Omit<WorkerSettings, "pageId">;
   workerUrl: string | undefined;
   page: PageSide;
   /** The worker is gone: by `error`, or else because the page is being left, and may come back. */

@@ -118,12 +118,12 @@ export class OpenChat implements Chat {
     if (typeof document !== "undefined") this.ready.catch((error) => this.#showFailure(error));
   }
 
-  receive({ patch, standing, usage, runId, events }: Update): void {
+  receive({ patch, chatStatus, usage, runId, events }: Update): void {
     const old = this.#snapshot;
     this.#runId = runId;
     this.#show({
-      ...standing,
-      ...(old.error && sameJson(old.error, standing.error) && { error: old.error }),
+      ...chatStatus,
+      ...(old.error && sameJson(old.error, chatStatus.error) && { error: old.error }),
       messages: applyPatch(old.messages, patch),
       usage: sameFields(old.usage, usage) ? old.usage : usage,
     });
@@ -133,8 +133,8 @@ export class OpenChat implements Chat {
       this.#events.push(event);
       for (const handle of this.#handles) handle.hear(event);
     }
-    if (!standing.error || !runId) return;
-    for (const handle of this.#handles) if (handle.saved) handle.fail(fromErrorData(standing.error));
+    if (!chatStatus.error || !runId) return;
+    for (const handle of this.#handles) if (handle.saved) handle.fail(fromErrorData(chatStatus.error));
   }
 
   outputOf(runId: string): Schema | undefined {

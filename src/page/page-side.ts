@@ -30,7 +30,7 @@ export function createPageSide({ tools, keyring, chat, changed, departures }: Pa
       chat(chatId)?.receive(update);
       tools.hear(update.events);
     },
-    fitness: async (models, names) => ({
+    capabilities: async (models, names) => ({
       secrets: await Promise.all(models.map((model) => keyring().secretsFor(model))),
       hasTools: names.every((name) => tools.has(name)),
       hidden: document.hidden,

@@ -6,7 +6,7 @@ import { sleep } from "../core/time.ts";
 import { readText } from "./body.ts";
 import { nameOf, providerError } from "./errors.ts";
 import { hostOf } from "./hosts.ts";
-import { protocolOf } from "./protocols.ts";
+import { protocolOf } from "./protocols/protocol-of.ts";
 
 export interface HttpOptions {
   signal: AbortSignal;

@@ -4,7 +4,7 @@ import { badResponse, readText } from "./body.ts";
 import { errorIn, providerError } from "./errors.ts";
 import { hostOf } from "./hosts.ts";
 import { type HttpOptions, send } from "./http.ts";
-import { protocolOf } from "./protocols.ts";
+import { protocolOf } from "./protocols/protocol-of.ts";
 
 const MAX_PAGES = 50;
 

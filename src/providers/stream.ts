@@ -7,7 +7,7 @@ import { hostOf, isLocal } from "./hosts.ts";
 import { type HttpOptions, send } from "./http.ts";
 import { checkKey } from "./models.ts";
 import { type Finish, toWireJson } from "./protocol.ts";
-import { protocolOf } from "./protocols.ts";
+import { protocolOf } from "./protocols/protocol-of.ts";
 import { translate } from "./translate.ts";
 
 export interface StreamOptions extends HttpOptions {

@@ -4,21 +4,21 @@ import { AgentError } from "../core/errors.ts";
 import type { Entry } from "../core/journal.ts";
 import { isObject, parseJson } from "../core/json.ts";
 import { NO_USAGE } from "../core/usage.ts";
-import type { Schema } from "./schema.ts";
+import type { DatabaseSchema } from "./schema.ts";
 
 export const FORMAT = "tabloop";
 export const VERSION = 1;
 
-export interface ArchivedChat extends Omit<Schema["chats"]["value"], "journalId" | "length"> {
+export interface ArchivedChat extends Omit<DatabaseSchema["chats"]["value"], "journalId" | "length"> {
   commits: Entry[][];
-  results: Schema["results"]["value"][];
+  results: DatabaseSchema["results"]["value"][];
 }
 
 export interface Archive {
   format: typeof FORMAT;
   version: typeof VERSION;
   chats: ArchivedChat[];
-  memory: Schema["memory"]["value"][];
+  memory: DatabaseSchema["memory"]["value"][];
 }
 
 /**

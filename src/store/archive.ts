@@ -33,7 +33,7 @@ export function exportAll(database: Database): Promise<string> {
 /** Merges an export into what is here, in one transaction. Nothing here is lost, and nothing arrives twice. */
 export function importAll(database: Database, json: string): Promise<ImportResult & { collections: string[] }> {
   const archive = parseArchive(json);
-  const chats = archive.chats.map(disarm);
+  const chats = archive.chats.map(pauseImported);
 
   return database.write([...CHAT_STORES, "memory"], async (tx) => {
     let added = 0;
@@ -51,7 +51,7 @@ export function importAll(database: Database, json: string): Promise<ImportResul
 }
 
 /** A file must not be able to make anything run: its unfinished run is paused, and its approvals are void. */
-function disarm(chat: ArchivedChat): ArchivedChat {
+function pauseImported(chat: ArchivedChat): ArchivedChat {
   const state = emptyState();
   for (const entry of chat.commits.flat()) fold(state, entry);
   const finished = state.run ? state.turns.slice(0, -1) : state.turns;
@@ -64,8 +64,8 @@ function disarm(chat: ArchivedChat): ArchivedChat {
 /** Whether anything was written. A chat that has gone another way here is kept, and the file's comes in beside it. */
 async function merge(tx: Transaction, chat: ArchivedChat): Promise<boolean> {
   const { id, title, createdAt, updatedAt, commits, results } = chat;
-  const here = story(await tx.objectStore("commits").getAll(under(id)));
-  const there = story(commits);
+  const here = canonicalText(await tx.objectStore("commits").getAll(under(id)));
+  const there = canonicalText(commits);
   if (here.startsWith(there)) return false;
   if (!there.startsWith(here)) return merge(tx, { ...chat, id: `${id}~2` });
 
@@ -81,7 +81,7 @@ async function merge(tx: Transaction, chat: ArchivedChat): Promise<boolean> {
 }
 
 /** A journal as text that begins with the text of any journal that it continues. Tools may have reordered a file's keys. */
-function story(commits: Entry[][]): string {
+function canonicalText(commits: Entry[][]): string {
   const entries = commits.flat().filter((entry) => entry.type !== "import");
   return entries.map((entry) => canonicalJson(entry)).join("\n");
 }

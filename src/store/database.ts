@@ -1,9 +1,13 @@
 import { type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { AgentError, messageOf } from "../core/errors.ts";
 import { after } from "../core/time.ts";
-import { MIGRATIONS, type Migration, type Schema, type StoreName } from "./schema.ts";
+import { type DatabaseSchema, MIGRATIONS, type Migration, type StoreName } from "./schema.ts";
 
-export type Transaction<Mode extends IDBTransactionMode = "readwrite"> = IDBPTransaction<Schema, StoreName[], Mode>;
+export type Transaction<Mode extends IDBTransactionMode = "readwrite"> = IDBPTransaction<
+  DatabaseSchema,
+  StoreName[],
+  Mode
+>;
 
 /** How long another tab gets to close its older connection. */
 const BLOCKED_MS = 3000;
@@ -14,7 +18,7 @@ const SILENT_MS = 60_000;
 export class Database {
   readonly #name: string;
   readonly #migrations: readonly Migration[];
-  #connection: Promise<IDBPDatabase<Schema>> | undefined;
+  #connection: Promise<IDBPDatabase<DatabaseSchema>> | undefined;
   /** An open is blocked. Later ones queue behind it, and get no event to say so. */
   #blocked = false;
 
@@ -34,7 +38,7 @@ export class Database {
   }
 
   async #transact<Mode extends IDBTransactionMode, T>(
-    begin: (db: IDBPDatabase<Schema>) => Transaction<Mode>,
+    begin: (db: IDBPDatabase<DatabaseSchema>) => Transaction<Mode>,
     work: (transaction: Transaction<Mode>) => Promise<T>,
   ): Promise<T> {
     for (let mayReopen = true; ; mayReopen = false) {
@@ -58,7 +62,7 @@ export class Database {
     );
   }
 
-  #open(): Promise<IDBPDatabase<Schema>> {
+  #open(): Promise<IDBPDatabase<DatabaseSchema>> {
     return new Promise((resolve, reject) => {
       const giveUp = (ms: number, error: AgentError) => {
         const cancel = after(ms, () => {
@@ -71,7 +75,7 @@ export class Database {
         this.#blocked = true;
         giveUp(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED));
       };
-      const opening = openDB<Schema>(this.#name, this.#migrations.length, {
+      const opening = openDB<DatabaseSchema>(this.#name, this.#migrations.length, {
         upgrade: (db, version, _, transaction) => {
           const migrate = async () => {
             for (const migration of this.#migrations.slice(version)) await migration(db, transaction);

@@ -13,7 +13,7 @@ export interface ChatRow extends ChatInfo {
   length: number;
 }
 
-export interface Schema extends DBSchema {
+export interface DatabaseSchema extends DBSchema {
   chats: { key: string; value: ChatRow };
   /** Entries that were appended together. */
   commits: { key: [chatId: string, position: number]; value: Entry[] };
@@ -27,11 +27,11 @@ export interface Schema extends DBSchema {
   keys: { key: string; value: { lock: CryptoKey; iv: Uint8Array<ArrayBuffer>; sealed: ArrayBuffer } };
 }
 
-export type StoreName = StoreNames<Schema>;
+export type StoreName = StoreNames<DatabaseSchema>;
 
 export type Migration = (
-  db: IDBPDatabase<Schema>,
-  transaction: IDBPTransaction<Schema, StoreName[], "versionchange">,
+  db: IDBPDatabase<DatabaseSchema>,
+  transaction: IDBPTransaction<DatabaseSchema, StoreName[], "versionchange">,
 ) => void | Promise<void>;
 
 /** The database's version is the length of this list. Add to its end, and never change one that has been released. */

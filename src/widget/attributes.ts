@@ -16,7 +16,7 @@ import {
   timeTool,
 } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import type { ModelOffer } from "./model-choice.ts";
+import type { ModelOffer } from "./setup/model-choice.ts";
 
 /** Those that an agent is made with, and cannot change afterwards. */
 export const AGENT_ATTRIBUTES = ["name", "worker-url", "tools", "allow"];

@@ -2,8 +2,8 @@ import type { Snapshot } from "tabloop";
 import type { Context } from "./context.ts";
 import { fill, h, isComposing, pickFiles } from "./dom.ts";
 import { iconButton } from "./icons.ts";
-import { picture } from "./picture.ts";
 import { format } from "./strings.ts";
+import { picture } from "./transcript/picture.ts";
 
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 

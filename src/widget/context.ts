@@ -1,6 +1,6 @@
 import type { Agent } from "tabloop";
-import type { ModelChoice } from "./model-choice.ts";
 import type { Saved } from "./saved.ts";
+import type { ModelChoice } from "./setup/model-choice.ts";
 import type { Strings } from "./strings.ts";
 
 /** What the element gives its panel. */

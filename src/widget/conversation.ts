@@ -5,7 +5,7 @@ import { composer } from "./composer.ts";
 import type { Context } from "./context.ts";
 import { button, fill, h } from "./dom.ts";
 import { errorNotice, notice } from "./notice.ts";
-import { transcript } from "./transcript.ts";
+import { transcript } from "./transcript/transcript.ts";
 
 export interface ConversationHost {
   /** Shows the set-up screen, with the reason for it. */

@@ -13,10 +13,10 @@ import {
 } from "./attributes.ts";
 import { fill, h } from "./dom.ts";
 import { type Frame, floatingFrame, inlineFrame } from "./frame.ts";
-import { modelChoice } from "./model-choice.ts";
 import { errorNotice } from "./notice.ts";
 import { type Panel, panel } from "./panel.ts";
 import { type Saved, savedFor } from "./saved.ts";
+import { modelChoice } from "./setup/model-choice.ts";
 import { type Strings, stringsFor } from "./strings.ts";
 import css from "./style.css?inline";
 

@@ -7,7 +7,7 @@ import { conversation } from "./conversation.ts";
 import { type Child, fill, h } from "./dom.ts";
 import { iconButton } from "./icons.ts";
 import { errorNotice } from "./notice.ts";
-import { type SetupOptions, setup } from "./setup.ts";
+import { type SetupOptions, setup } from "./setup/setup.ts";
 
 export interface PanelHost {
   /** The user has picked a saved chat, or with no id a new one. */

@@ -1,4 +1,4 @@
-import type { PageSide, Remote, Settings } from "../core/bridge.ts";
+import type { PageSide, Remote, WorkerSettings } from "../core/bridge.ts";
 import type { Draft } from "../core/journal.ts";
 import type { MemoryStore } from "../core/tool.ts";
 import type { streamModel } from "../providers/stream.ts";
@@ -10,7 +10,7 @@ export type Lock = <T>(signal: AbortSignal, work: () => Promise<T>) => Promise<T
 /** Everything that a chat touches in the world outside. A simulation can stand in for all of it. */
 export interface Environment {
   chatId: string;
-  settings: Settings;
+  settings: WorkerSettings;
   page: Remote<PageSide>;
   store: JournalStore;
   memory: MemoryStore;

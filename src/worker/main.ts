@@ -1,14 +1,14 @@
 // The worker's entry point.
 
 import { expose, wrap } from "comlink";
-import { BRIDGE_VERSION, type PageSide, type Remote, type Settings } from "../core/bridge.ts";
+import { BRIDGE_VERSION, type PageSide, type Remote, type WorkerSettings } from "../core/bridge.ts";
 import { throwingData } from "../core/errors.ts";
 import { createService } from "./service.ts";
 
 const page = wrap(self) as Remote<PageSide>;
 
 const api = {
-  async start(settings: Settings, version: number): Promise<string | undefined> {
+  async start(settings: WorkerSettings, version: number): Promise<string | undefined> {
     if (version !== BRIDGE_VERSION) throw new Error("it is from another version of Tabloop");
     Object.assign(api, throwingData(createService(settings, page)));
     if (!navigator.locks) return undefined;

@@ -1,4 +1,4 @@
-import type { Change, PageSide, Remote, Settings, WorkerSide } from "../core/bridge.ts";
+import type { Change, PageSide, Remote, WorkerSettings, WorkerSide } from "../core/bridge.ts";
 import { AgentError } from "../core/errors.ts";
 import type { Draft } from "../core/journal.ts";
 import { checkKey, listModels } from "../providers/models.ts";
@@ -9,9 +9,9 @@ import { Database } from "../store/database.ts";
 import { journalStore } from "../store/journals.ts";
 import { deleteKey, loadKey, saveKey } from "../store/keys.ts";
 import { memoryStore } from "../store/memory.ts";
+import { LiveChat } from "./chat/live-chat.ts";
+import { leaseLock, webLock } from "./driver/lock.ts";
 import type { Environment } from "./environment.ts";
-import { leaseLock, webLock } from "./lock.ts";
-import { Session } from "./session.ts";
 
 /** What the tabs of one agent tell each other. A `commit` without a chat may concern any. */
 type News = Change | { type: "commit"; chatId?: string } | { type: "draft"; chatId: string; draft: Draft };
@@ -20,22 +20,22 @@ type News = Change | { type: "commit"; chatId?: string } | { type: "draft"; chat
 const QUESTION_MS = 30_000;
 
 /** The worker's side of one agent. */
-export function createService(settings: Settings, page: Remote<PageSide>): Omit<WorkerSide, "start"> {
+export function createService(settings: WorkerSettings, page: Remote<PageSide>): Omit<WorkerSide, "start"> {
   const name = `tabloop:${settings.name}`;
   const database = new Database(name);
   const channel = new BroadcastChannel(name);
-  const sessions = new Map<string, Promise<Session>>();
+  const liveChats = new Map<string, Promise<LiveChat>>();
   let network = new AbortController();
 
   /** Does something with an open chat, or with all. One that failed to open has said so already. */
-  const withSessions = async (chatId: string | undefined, work: (session: Session) => unknown) => {
-    const open = chatId === undefined ? [...sessions.values()] : [sessions.get(chatId)];
-    await Promise.all(open.map((session) => session?.then(work, () => {})));
+  const withChats = async (chatId: string | undefined, work: (chat: LiveChat) => unknown) => {
+    const open = chatId === undefined ? [...liveChats.values()] : [liveChats.get(chatId)];
+    await Promise.all(open.map((chat) => chat?.then(work, () => {})));
   };
 
   const hear = async (news: News) => {
-    if (news.type === "commit") await withSessions(news.chatId, (session) => session.wake());
-    else if (news.type === "draft") await withSessions(news.chatId, (session) => session.hear(news.draft));
+    if (news.type === "commit") await withChats(news.chatId, (chat) => chat.wake());
+    else if (news.type === "draft") await withChats(news.chatId, (chat) => chat.hear(news.draft));
     else void page.changed(news);
   };
   channel.onmessage = ({ data }: MessageEvent<News>) => hear(data);
@@ -66,8 +66,8 @@ export function createService(settings: Settings, page: Remote<PageSide>): Omit<
   });
 
   const close = (chatId: string) => {
-    void withSessions(chatId, (session) => session.close());
-    sessions.delete(chatId);
+    void withChats(chatId, (chat) => chat.close());
+    liveChats.delete(chatId);
   };
 
   const question = () => ({ signal: AbortSignal.timeout(QUESTION_MS) });
@@ -81,15 +81,15 @@ export function createService(settings: Settings, page: Remote<PageSide>): Omit<
 
     async open(chatId, awaited) {
       close(chatId);
-      const session = Session.open(environment(chatId), awaited);
-      sessions.set(chatId, session);
-      await session;
+      const chat = LiveChat.open(environment(chatId), awaited);
+      liveChats.set(chatId, chat);
+      await chat;
     },
     close,
     async command(chatId, command) {
-      const session = await sessions.get(chatId);
-      if (!session) throw new AgentError("closed", "The chat was deleted before this could be saved.");
-      return session.command(command);
+      const chat = await liveChats.get(chatId);
+      if (!chat) throw new AgentError("closed", "The chat was deleted before this could be saved.");
+      return chat.command(command);
     },
 
     listChats: (search) => listChats(database, search),

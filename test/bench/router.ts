@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { defineTool, toSpec } from "../../src/tools/define.ts";
 import { jsonSchema } from "../../src/tools/json-schema.ts";
 import { validate } from "../../src/tools/schema.ts";
-import { rankTools } from "../../src/worker/rank.ts";
+import { rankTools } from "../../src/worker/context/rank.ts";
 
 const OFFERED = 5;
 const TARGET = 0.86;

@@ -4,7 +4,7 @@
 import { AgentError } from "../../src/core/errors.ts";
 import { hostOf } from "../../src/providers/hosts.ts";
 import { toWireJson } from "../../src/providers/protocol.ts";
-import { protocolOf } from "../../src/providers/protocols.ts";
+import { protocolOf } from "../../src/providers/protocols/protocol-of.ts";
 import { translate } from "../../src/providers/translate.ts";
 import { anthropic } from "../support/provider-server/anthropic.ts";
 import { chatCompletions } from "../support/provider-server/chat-completions.ts";

@@ -40,7 +40,7 @@ export async function simulate(seed, faultAt = () => undefined) {
 }
 
 function describe({ view, awaited, outbox }) {
-  return `${JSON.stringify(view.standing)}, ${awaited.size} awaited, ${outbox.length} unsent`;
+  return `${JSON.stringify(view.chatStatus)}, ${awaited.size} awaited, ${outbox.length} unsent`;
 }
 
 function send(world, tab) {
@@ -85,7 +85,7 @@ async function settle(world) {
     }
     const tab = random.pick(world.tabs);
     if (!tab?.view.runId || tab.outbox.length > 0) continue;
-    const { status, reason } = tab.view.standing;
+    const { status, reason } = tab.view.chatStatus;
     if (status === "paused") world.count(`paused as ${reason}`);
     if (status === "paused" || status === "failed") goOn(world, tab, "resume");
     else decide(world, tab);

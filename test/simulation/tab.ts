@@ -1,15 +1,15 @@
 import { AgentError } from "../../src/core/errors.ts";
 import { DEFAULT_LIMITS } from "../../src/core/limits.ts";
 import { applyPatch } from "../../src/core/patch.ts";
-import { Session } from "../../src/worker/session.ts";
+import { LiveChat } from "../../src/worker/chat/live-chat.ts";
 import { DIALECTS, streamModel, TOOLS } from "./model.ts";
 
-/** A real `Session`, on a page and a browser that are made up. Everything that it asks of them takes a random time. */
+/** A real `LiveChat`, on a page and a browser that are made up. Everything that it asks of them takes a random time. */
 export class Tab {
   alive = true;
   /** It has stalled while it held the lease, and may believe that it still does. */
   deposed = false;
-  view = { messages: [], standing: { status: "idle" }, runId: undefined };
+  view = { messages: [], chatStatus: { status: "idle" }, runId: undefined };
   /** Commands that the worker has not confirmed. */
   outbox = [];
   /** Runs that were asked for here, and whose end it has not been told of. */
@@ -28,7 +28,7 @@ export class Tab {
       system: "",
       tools: Object.keys(TOOLS).map((name) => ({ name, description: name, input: { type: "object" } })),
     };
-    this.#opening = Session.open(this.#environment(), []);
+    this.#opening = LiveChat.open(this.#environment(), []);
     this.#delivered = this.#opening;
   }
 
@@ -52,11 +52,11 @@ export class Tab {
   give(command) {
     this.outbox.push(command);
     this.#delivered = this.#delivered.then(async () => {
-      const session = await this.#opening;
+      const chat = await this.#opening;
       if (command.setup) this.awaited.add(command.runId);
       for (let saved = false; !saved; ) {
         await this.later();
-        await session.command(command).then(
+        await chat.command(command).then(
           (ending) => {
             saved = true;
             if (ending) this.awaited.delete(command.runId);
@@ -71,9 +71,9 @@ export class Tab {
 
   async hear(news) {
     await this.later();
-    const session = await this.#opening;
-    if (news.type === "draft") session.hear(news.draft);
-    else session.wake();
+    const chat = await this.#opening;
+    if (news.type === "draft") chat.hear(news.draft);
+    else chat.wake();
   }
 
   #environment() {
@@ -101,7 +101,7 @@ export class Tab {
       },
       page: {
         update: async (_, update) => this.alive && this.#receive(update),
-        fitness: slow((models) => ({ secrets: models.map(() => ({})), hasTools: true, hidden: false })),
+        capabilities: slow((models) => ({ secrets: models.map(() => ({})), hasTools: true, hidden: false })),
         departures: slow(() => ({ ...world.departures })),
         prepare: slow((name) => ({ plan: TOOLS[name] })),
         run: slow((invocation) => ({ outcome: world.execute(this, invocation), defers: true }), 60),
@@ -128,13 +128,14 @@ export class Tab {
     return tail;
   }
 
-  #receive({ patch, standing, runId, events }) {
-    this.view = { messages: applyPatch(this.view.messages, patch), standing, runId };
+  #receive({ patch, chatStatus, runId, events }) {
+    this.view = { messages: applyPatch(this.view.messages, patch), chatStatus, runId };
     for (const event of events) {
       if (event.type !== "run_end") continue;
       this.awaited.delete(event.runId);
       if (event.error?.code === "internal") this.world.violations.push(`A run failed: ${event.error.message}`);
     }
-    if (standing.error?.code === "internal") this.world.violations.push(`The chat failed: ${standing.error.message}`);
+    if (chatStatus.error?.code === "internal")
+      this.world.violations.push(`The chat failed: ${chatStatus.error.message}`);
   }
 }

@@ -1,5 +1,5 @@
 import { runCall } from "../../src/tools/call.ts";
-import { runJob } from "../../src/worker/jobs/run.ts";
+import { runJob } from "../../src/worker/calls/jobs/run.ts";
 
 /** Runs a call to its outcome, through its job if it has one. */
 export async function callTool(

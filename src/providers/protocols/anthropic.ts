@@ -1,0 +1,230 @@
+// Anthropic Messages.
+
+import type { ImagePart, TextPart } from "../../core/chat.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { AnsweredCall, HostedSpec, ModelTurn } from "../../core/model.ts";
+import { parseArguments } from "../../core/reply.ts";
+import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
+import {
+  budgetOf,
+  type Decoder,
+  type Emit,
+  effortOf,
+  finishFor,
+  type Protocol,
+  say,
+  unlessEmpty,
+} from "../protocol.ts";
+
+type Block = JsonObject & { type: string; id?: string; name?: string };
+
+interface Ending {
+  stop_reason?: string | null;
+  stop_details?: { category?: string | null; explanation?: string | null } | null;
+}
+
+interface Counts {
+  input_tokens?: number;
+  output_tokens?: number;
+  cache_read_input_tokens?: number;
+  cache_creation_input_tokens?: number;
+  output_tokens_details?: { thinking_tokens?: number };
+}
+
+/** An event, or a whole message. */
+interface Payload extends Ending {
+  type?: string;
+  index?: number;
+  message?: Payload;
+  content?: Block[];
+  content_block?: Block;
+  delta?: Ending & {
+    text?: string;
+    thinking?: string;
+    signature?: string;
+    partial_json?: string;
+    citation?: JsonObject;
+  };
+  usage?: Counts;
+}
+
+interface Page {
+  data: { id: string; display_name?: string; max_input_tokens?: number; max_tokens?: number }[];
+  has_more?: boolean;
+  last_id?: string;
+}
+
+/** The protocol demands a limit, and thinking that nobody asked for counts against it. */
+const DEFAULT_MAX_TOKENS = 16_384;
+const LEAST_BUDGET = 1024;
+const TAKES_NO_EFFORT = /claude-(3|[a-z]+-4-([015]\b|20))/;
+const TAKES_NO_BUDGET = /claude-(opus-4-[7-9]|[a-z]+-[5-9])/;
+const CACHED = { type: "ephemeral" };
+
+export const anthropic: Protocol<Payload, Page> = {
+  headers: (apiKey) => ({
+    "x-api-key": apiKey,
+    "anthropic-version": "2023-06-01",
+    "anthropic-dangerous-direct-browser-access": "true",
+  }),
+  route: () => "/messages",
+  encode: ({ system, tools, turns }, model) => ({
+    model: model.id,
+    stream: true,
+    ...encodeLimits(model, turns),
+    // This marker moves to the last block by itself. The one on the system prompt serves other chats too.
+    cache_control: CACHED,
+    tools: unlessEmpty(tools.map(({ name, description, input }) => ({ name, description, input_schema: input }))),
+    system: system && [{ type: "text", text: system, cache_control: CACHED }],
+    messages: encodeTurns(turns),
+  }),
+  decode,
+  readModels: ({ data, has_more, last_id }) => ({
+    models: data.map((model) => ({
+      id: model.id,
+      name: model.display_name,
+      contextWindow: model.max_input_tokens || undefined,
+      maxOutputTokens: model.max_tokens || undefined,
+    })),
+    next: has_more && last_id ? { after_id: last_id } : undefined,
+  }),
+};
+
+function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns: ModelTurn[]): object {
+  const effort = effortOf(reasoning).replace("minimal", "low");
+  let max_tokens = maxOutputTokens ?? DEFAULT_MAX_TOKENS;
+  // Current models refuse `disabled`, so "none" can only leave the field out.
+  if (effort === "none") return { max_tokens };
+  const display = "summarized";
+  if (typeof reasoning === "number" ? TAKES_NO_BUDGET.test(id) : !TAKES_NO_EFFORT.test(id)) {
+    return { max_tokens, thinking: { type: "adaptive", display }, output_config: { effort } };
+  }
+  const wanted = Math.max(budgetOf(reasoning), LEAST_BUDGET);
+  max_tokens = maxOutputTokens ?? max_tokens + wanted;
+  const budget_tokens = Math.min(wanted, max_tokens - 1);
+  if (budget_tokens < LEAST_BUDGET || lostThinking(turns)) return { max_tokens };
+  return { max_tokens, thinking: { type: "enabled", budget_tokens, display } };
+}
+
+/** With a budget, the steps that led to the latest results must open with a thinking block. */
+function lostThinking(turns: ModelTurn[]): boolean {
+  const steps = turns.filter((turn) => turn.role === "assistant");
+  const first = steps[steps.findLastIndex((step) => !callsOf(step).length) + 1];
+  return !!first && !isThinking(piecesOf(first)[0]?.state);
+}
+
+function isThinking(block: JsonObject | undefined): boolean {
+  return block?.type === "thinking" || block?.type === "redacted_thinking";
+}
+
+function encodeTurns(turns: ModelTurn[]): object[] {
+  const messages: { role: string; content: object[] }[] = [];
+  const add = (role: string, content: object[]) => {
+    const last = messages.at(-1);
+    if (last?.role === role) last.content.push(...content);
+    else if (content.length) messages.push({ role, content });
+  };
+  for (const turn of turns) {
+    if (turn.role === "user") {
+      add("user", turn.parts.map(encodePart));
+    } else {
+      add("assistant", piecesOf(turn).flatMap(encodePiece));
+      add("user", callsOf(turn).map(encodeResult));
+    }
+  }
+  return messages;
+}
+
+function encodePart(part: TextPart | ImagePart): object {
+  if (part.type === "text") return { type: "text", text: part.text };
+  return { type: "image", source: { type: "base64", media_type: part.mediaType, data: part.data } };
+}
+
+function encodePiece({ text, call, state }: Piece): object[] {
+  if (call) return [{ type: "tool_use", id: call.id, name: call.name, input: call.input }];
+  if (text !== undefined) return text.trim() ? [{ type: "text", text, ...state }] : [];
+  return state ? [state] : [];
+}
+
+function encodeResult({ id, result }: AnsweredCall): object {
+  const text = result.text.trim() ? result.text : JSON.stringify(result.text);
+  const content = result.images.length ? [{ type: "text", text }, ...result.images.map(encodePart)] : text;
+  return { type: "tool_result", tool_use_id: id, content, is_error: result.isError || undefined };
+}
+
+function decode(emit: Emit): Decoder<Payload> {
+  const blocks = new Map<number, { block: Block; length: number; json: string; citations: JsonObject[] }>();
+  const counts: Counts = {};
+  let ending: Ending = {};
+  let ended = false;
+
+  function open(block: Block, index: number): void {
+    blocks.set(index, { block, length: say(emit, "text", block.text), json: "", citations: [] });
+    say(emit, "reasoning", block.thinking);
+    if (block.type !== "tool_use") return;
+    emit({ type: "call_start", index, name: block.name ?? "", providerId: block.id });
+    // In a stream, the input is a placeholder.
+    const input = JSON.stringify(block.input ?? {});
+    if (input !== "{}") emit({ type: "call_delta", index, delta: input });
+  }
+
+  function extend(index: number, delta: NonNullable<Payload["delta"]>): void {
+    const entry = blocks.get(index);
+    if (!entry) return;
+    const { block } = entry;
+    entry.length += say(emit, "text", delta.text);
+    if (say(emit, "reasoning", delta.thinking)) block.thinking = `${block.thinking ?? ""}${delta.thinking}`;
+    if (delta.signature) block.signature = `${block.signature ?? ""}${delta.signature}`;
+    if (delta.citation) entry.citations.push(delta.citation);
+    if (!delta.partial_json) return;
+    if (block.type === "tool_use") emit({ type: "call_delta", index, delta: delta.partial_json });
+    else entry.json += delta.partial_json;
+  }
+
+  function count(usage: Counts): void {
+    Object.assign(counts, Object.fromEntries(Object.entries(usage).filter(([, value]) => value !== null)));
+    const { cache_read_input_tokens: cacheReadTokens = 0, cache_creation_input_tokens: cacheWriteTokens = 0 } = counts;
+    const inputTokens = (counts.input_tokens ?? 0) + cacheReadTokens + cacheWriteTokens;
+    const outputTokens = counts.output_tokens ?? 0;
+    const reasoningTokens = counts.output_tokens_details?.thinking_tokens ?? 0;
+    emit({ type: "usage", usage: { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, reasoningTokens } });
+  }
+
+  function slots(): Slot[] {
+    return [...blocks.values()].flatMap(({ block, length, json, citations }): Slot[] => {
+      if (block.type === "tool_use") return [{ call: true }];
+      if (block.type === "text") return [{ text: length, ...(citations.length && { state: { citations } }) }];
+      if (block.type === "thinking" && !block.signature) return [];
+      // Thinking, or the work of a tool that ran on the server.
+      return [{ state: json ? { ...block, input: parseArguments(json) ?? {} } : block }];
+    });
+  }
+
+  return {
+    read(payload) {
+      const { type, index = 0, delta, content_block } = payload;
+      if (type === "content_block_delta" && delta) extend(index, delta);
+      else if (type === "content_block_start" && content_block) open(content_block, index);
+      else if (type === "message_delta" && delta?.stop_reason) ending = delta;
+      else if (type === "message") {
+        payload.content?.forEach(open);
+        ending = payload;
+      }
+      const { usage } = payload.message ?? payload;
+      if (usage) count(usage);
+      ended = type === "message_stop" || type === "message";
+      return ended;
+    },
+    finish() {
+      if (!ended) return undefined;
+      const { reason, detail } = finishFor(ending.stop_reason ?? "end_turn", {
+        done: /^(end_turn|tool_use|stop_sequence)$/,
+        length: /^(max_tokens|model_context_window_exceeded)$/,
+        pause: /^(pause_turn|compaction)$/,
+        refusal: /^refusal$/,
+      });
+      const { explanation, category } = ending.stop_details ?? {};
+      return { reason, detail: explanation ?? category ?? detail, opaque: saveLayout(slots(), reason === "pause") };
+    },
+  };
+}

@@ -1,0 +1,198 @@
+// Gemini's generateContent.
+
+import type { ImagePart, TextPart } from "../../core/chat.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { AnsweredCall, HostedSpec, ModelTurn } from "../../core/model.ts";
+import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
+import {
+  budgetOf,
+  type Decoder,
+  type Emit,
+  type Finish,
+  finishFor,
+  labelledImages,
+  type Protocol,
+  SKIP_SIGNATURE,
+  say,
+  unlessEmpty,
+} from "../protocol.ts";
+import { rewrite, withNote } from "../schema.ts";
+
+type Part = JsonObject & {
+  text?: string;
+  thought?: boolean;
+  thoughtSignature?: string;
+  functionCall?: { id?: string; name?: string; args?: JsonObject };
+};
+
+interface Chunk {
+  candidates?: { content?: { parts?: Part[] }; finishReason?: string; finishMessage?: string }[];
+  promptFeedback?: { blockReason?: string };
+  usageMetadata?: {
+    promptTokenCount?: number;
+    candidatesTokenCount?: number;
+    thoughtsTokenCount?: number;
+    cachedContentTokenCount?: number;
+  };
+}
+
+interface Page {
+  models: {
+    name: string;
+    displayName?: string;
+    inputTokenLimit?: number;
+    outputTokenLimit?: number;
+    supportedGenerationMethods?: string[];
+  }[];
+  nextPageToken?: string;
+}
+
+/** These take a budget and no level, no image in a result, and need no signatures. */
+const BEFORE_GEMINI_3 = /gemini-[12]\b/;
+
+export const gemini: Protocol<Chunk, Page> = {
+  headers: (apiKey) => ({ "x-goog-api-key": apiKey }),
+  route: ({ id }) => `/models/${encodeURIComponent(bareId(id))}:streamGenerateContent?alt=sse`,
+  encode({ system, tools, turns }, model) {
+    const functionDeclarations = tools.map(({ name, description, input }) => ({
+      name,
+      description,
+      parametersJsonSchema: rewrite(input, simplify),
+    }));
+    return {
+      generationConfig: { maxOutputTokens: model.maxOutputTokens, thinkingConfig: encodeThinking(model) },
+      tools: tools.length ? [{ functionDeclarations }] : undefined,
+      systemInstruction: system && { parts: [{ text: system }] },
+      contents: turns.flatMap((turn) => encodeTurn(turn, BEFORE_GEMINI_3.test(model.id))),
+    };
+  },
+  decode,
+  readModels: ({ models, nextPageToken }) => ({
+    models: models
+      .filter((model) => model.supportedGenerationMethods?.includes("generateContent") ?? true)
+      .map((model) => ({
+        id: bareId(model.name),
+        name: model.displayName,
+        contextWindow: model.inputTokenLimit,
+        maxOutputTokens: model.outputTokenLimit,
+      })),
+    next: nextPageToken ? { pageToken: nextPageToken } : undefined,
+  }),
+};
+
+function bareId(id: string): string {
+  return id.replace(/^models\//, "");
+}
+
+/** Leaves out the keywords that Gemini has been known to refuse, and keeps their meaning. */
+function simplify(node: JsonObject): JsonObject {
+  const {
+    const: only,
+    exclusiveMinimum: above,
+    exclusiveMaximum: below,
+    examples,
+    discriminator,
+    title,
+    ...rest
+  } = node;
+  let schema = only === undefined ? rest : { ...rest, enum: [only] };
+  if (typeof above === "number") schema = withNote({ minimum: above, ...schema }, `greater than ${above}`);
+  if (typeof below === "number") schema = withNote({ maximum: below, ...schema }, `less than ${below}`);
+  return schema;
+}
+
+function encodeThinking({ id, reasoning }: HostedSpec): object | undefined {
+  if (reasoning === undefined) return undefined;
+  const includeThoughts = !!reasoning && reasoning !== "none";
+  if (typeof reasoning === "number" || BEFORE_GEMINI_3.test(id)) {
+    return { includeThoughts, thinkingBudget: budgetOf(reasoning) };
+  }
+  const level = reasoning.replace("none", "minimal").replace(/xhigh|max/, "high");
+  return { includeThoughts, thinkingLevel: level.toUpperCase() };
+}
+
+function encodeTurn(turn: ModelTurn, isOld: boolean): object[] {
+  if (turn.role === "user") return [{ role: "user", parts: turn.parts.map(encodePart) }];
+  const pieces = piecesOf(turn).filter(({ text, state }) => text !== "" || state);
+  const firstCall = pieces.find((piece) => piece.call);
+  if (firstCall && !isOld) firstCall.state ??= { thoughtSignature: SKIP_SIGNATURE };
+
+  const calls = callsOf(turn);
+  const takesImages = (call: AnsweredCall) => !isOld && call.result.images.every((i) => i.mediaType !== "image/gif");
+  return [
+    { role: "model", parts: pieces.map(encodePiece) },
+    { role: "user", parts: calls.map((call) => encodeResult(call, takesImages(call))) },
+    { role: "user", parts: calls.flatMap((call) => (takesImages(call) ? [] : labelledImages(call))).map(encodePart) },
+  ].filter(({ parts }) => parts.length);
+}
+
+function encodePart(part: TextPart | ImagePart): object {
+  return part.type === "text" ? { text: part.text } : { inlineData: { mimeType: part.mediaType, data: part.data } };
+}
+
+function encodePiece({ text, call, state }: Piece): object {
+  return { text, functionCall: call && { ...identify(call), args: call.input }, ...state };
+}
+
+function encodeResult(call: AnsweredCall, withImages: boolean): object {
+  const { text, images, isError } = call.result;
+  const parts = withImages ? unlessEmpty(images.map(encodePart)) : undefined;
+  return { functionResponse: { ...identify(call), response: isError ? { error: text } : { output: text }, parts } };
+}
+
+/** A call that came without an id goes back without one, and is matched by its place. */
+function identify({ id, providerId, name }: AnsweredCall): object {
+  return { id: providerId && id, name };
+}
+
+function decode(emit: Emit): Decoder<Chunk> {
+  const slots: Slot[] = [];
+  let finish: Finish | undefined;
+
+  function readPart(part: Part): void {
+    const { text, thought, thoughtSignature, functionCall } = part;
+    const signed = thoughtSignature ? { state: { thoughtSignature } } : undefined;
+    if (functionCall) {
+      const index = slots.push({ call: true, ...signed });
+      emit({ type: "call_start", index, name: functionCall.name ?? "", providerId: functionCall.id });
+      emit({ type: "call_delta", index, delta: JSON.stringify(functionCall.args ?? {}) });
+    } else if (text === undefined) {
+      // The work of a tool that ran on the server.
+      if (Object.keys(part).length) slots.push({ state: part });
+    } else if (thought) {
+      say(emit, "reasoning", text);
+      if (signed) slots.push({ state: part });
+    } else {
+      const length = say(emit, "text", text);
+      const last = slots.at(-1);
+      // A signed part is never merged with another.
+      if (!signed && last?.text !== undefined && !last.state) last.text += length;
+      else slots.push({ text: length, ...signed });
+    }
+  }
+
+  return {
+    read({ candidates, promptFeedback, usageMetadata: counts }) {
+      const { content, finishReason, finishMessage } = candidates?.[0] ?? {};
+      content?.parts?.forEach(readPart);
+      if (counts) {
+        const { promptTokenCount: inputTokens = 0, cachedContentTokenCount: cacheReadTokens = 0 } = counts;
+        const { candidatesTokenCount = 0, thoughtsTokenCount: reasoningTokens = 0 } = counts;
+        const outputTokens = candidatesTokenCount + reasoningTokens;
+        emit({ type: "usage", usage: { inputTokens, outputTokens, cacheReadTokens, reasoningTokens } });
+      }
+      if (promptFeedback?.blockReason) finish = { reason: "refusal", detail: promptFeedback.blockReason };
+      if (finishReason) {
+        finish = finishFor(finishReason, {
+          done: /^STOP$/,
+          length: /^(MAX_TOKENS|CONTINUATION)$/,
+          refusal: /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED_CONTENT|SPII/,
+        });
+        if (finishMessage && finish.reason !== "done") finish.detail += `: ${finishMessage}`;
+      }
+      // The last counts may come after the finish reason.
+      return false;
+    },
+    finish: () => finish && { ...finish, opaque: saveLayout(slots) },
+  };
+}

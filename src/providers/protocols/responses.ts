@@ -1,0 +1,236 @@
+// OpenAI Responses. Nothing is stored at OpenAI, so each request carries the whole history.
+
+import type { ImagePart, TextPart } from "../../core/chat.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { AnsweredCall, ModelTurn } from "../../core/model.ts";
+import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
+import {
+  type Decoder,
+  dataUrl,
+  type Emit,
+  effortOf,
+  finishFor,
+  type Protocol,
+  resultText,
+  say,
+  toWireJson,
+  unlessEmpty,
+} from "../protocol.ts";
+import { chatCompletions } from "./chat-completions.ts";
+
+type Item = JsonObject & {
+  type: string;
+  id?: string;
+  phase?: string | null;
+  name?: string;
+  call_id?: string;
+  arguments?: string;
+  content?: { text?: string; refusal?: string }[];
+  summary?: { text?: string }[];
+};
+
+interface Answer {
+  status?: string;
+  incomplete_details?: { reason?: string } | null;
+  output?: Item[];
+  usage?: {
+    input_tokens?: number;
+    output_tokens?: number;
+    input_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number };
+    output_tokens_details?: { reasoning_tokens?: number };
+  } | null;
+}
+
+/** An event, or a whole answer. */
+interface Payload extends Answer {
+  type?: string;
+  output_index?: number;
+  item_id?: string;
+  item?: Item;
+  delta?: string;
+  response?: Answer;
+}
+
+export const responses: Protocol<Payload> = {
+  headers: chatCompletions.headers,
+  route: () => "/responses",
+  encode: ({ system, tools, turns }, { id, maxOutputTokens, reasoning }) => ({
+    model: id,
+    stream: true,
+    store: false,
+    max_output_tokens: maxOutputTokens,
+    ...(reasoning !== undefined && encodeReasoning(effortOf(reasoning))),
+    // Without `strict: false`, the server makes every parameter required, and the model fills them with blanks.
+    tools: unlessEmpty(
+      tools.map(({ name, description, input }) => ({
+        type: "function",
+        name,
+        description,
+        parameters: input,
+        strict: false,
+      })),
+    ),
+    instructions: system,
+    input: turns.flatMap(encodeTurn),
+  }),
+  decode,
+  readModels: chatCompletions.readModels,
+};
+
+function encodeReasoning(effort: string): object {
+  if (effort === "none") return { reasoning: { effort } };
+  // OpenAI sends encrypted reasoning unasked, but other hosts of this protocol may not.
+  return { reasoning: { effort, summary: "auto" }, include: ["reasoning.encrypted_content"] };
+}
+
+function encodeTurn(turn: ModelTurn): object[] {
+  if (turn.role === "user") return [{ role: "user", content: turn.parts.map(encodePart) }];
+  const pieces = piecesOf(turn).filter((piece) => piece.text !== "");
+  // A reasoning item is refused without the item that followed it.
+  while (pieces.at(-1)?.state?.type === "reasoning") pieces.pop();
+  return [...pieces.map(encodePiece), ...callsOf(turn).map(encodeResult)];
+}
+
+function encodePart(part: TextPart | ImagePart): object {
+  if (part.type === "text") return { type: "input_text", text: part.text };
+  return { type: "input_image", image_url: dataUrl(part), detail: "auto" };
+}
+
+function encodePiece({ text, call, state }: Piece): object {
+  if (call) {
+    return { type: "function_call", call_id: call.id, name: call.name, arguments: toWireJson(call.input), ...state };
+  }
+  if (text === undefined) return { ...state };
+  return { type: "message", role: "assistant", content: [{ type: "output_text", text, annotations: [] }], ...state };
+}
+
+function encodeResult(call: AnsweredCall): object {
+  const text = resultText(call);
+  const { images } = call.result;
+  const output = images.length ? [{ type: "input_text", text }, ...images.map(encodePart)] : text;
+  return { type: "function_call_output", call_id: call.id, output };
+}
+
+function decode(emit: Emit): Decoder<Payload> {
+  /** `length` is how much of the item's text or arguments has been emitted. */
+  const items = new Map<number, { item: Item; length: number; done?: true }>();
+  let refusal = "";
+  let stop: string | undefined;
+
+  /** llama.cpp's server sends no `output_index`, and names an item by either of its ids. */
+  function indexOf(ids: (string | undefined)[]): number {
+    const known = [...items].find(([, { item }]) => ids.some((id) => id && (id === item.id || id === item.call_id)));
+    return known?.[0] ?? (ids.some(Boolean) ? items.size : Math.max(items.size - 1, 0));
+  }
+
+  function open(item: Item, index: number) {
+    const entry = items.get(index) ?? { item, length: 0 };
+    if (!items.has(index) && item.type === "function_call") {
+      emit({ type: "call_start", index, name: item.name ?? "", providerId: item.call_id });
+    }
+    items.set(index, entry);
+    return entry;
+  }
+
+  function extend(index: number, delta: string, type: string): void {
+    const entry = open({ type }, index);
+    entry.length += delta.length;
+    if (type !== "function_call") say(emit, type === "message" ? "text" : "reasoning", delta);
+    else if (delta) emit({ type: "call_delta", index, delta });
+  }
+
+  /** Deltas may be absent, so whatever of the finished item they did not bring is emitted now. */
+  function close(item: Item, index: number): void {
+    const entry = open(item, index);
+    if (entry.done) return;
+    Object.assign(entry, { item, done: true });
+    if (!/^(message|reasoning|function_call)$/.test(item.type)) return;
+    const parts = [...(item.summary ?? []), ...(item.content ?? [])];
+    const whole = item.arguments ?? parts.map((part) => part.text ?? "").join("");
+    extend(index, whole.slice(entry.length), item.type);
+    refusal ||= item.content?.find((part) => part.refusal)?.refusal ?? "";
+  }
+
+  function end({ status, incomplete_details, output, usage }: Answer): void {
+    // An item that has come is not taken from here again: its encrypted content differs.
+    const streamed = items.size > 0;
+    output?.forEach((item, index) => {
+      if (!streamed || items.get(index)?.item.id === (item.id ?? "")) close(item, index);
+    });
+    stop = incomplete_details?.reason ?? status;
+    if (!usage) return;
+    emit({
+      type: "usage",
+      usage: {
+        inputTokens: usage.input_tokens ?? 0,
+        outputTokens: usage.output_tokens ?? 0,
+        cacheReadTokens: usage.input_tokens_details?.cached_tokens ?? 0,
+        cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens ?? 0,
+        reasoningTokens: usage.output_tokens_details?.reasoning_tokens ?? 0,
+      },
+    });
+  }
+
+  function slots(): Slot[] {
+    const entries = [...items.values()];
+    const reasoning = entries.filter(({ item }) => item.type === "reasoning");
+    // An id ties an item to its reasoning, which can go back only in encrypted form.
+    const tied = reasoning.length > 0 && reasoning.every(({ item }) => item.encrypted_content);
+    return entries.flatMap(({ item, length }): Slot[] => {
+      const { type, id, phase } = item;
+      if (type === "reasoning") {
+        // Only these fields: its `status` is refused on the way back.
+        const { summary = [], encrypted_content = null } = item;
+        return tied ? [{ state: { type, ...(id && { id }), summary, encrypted_content } }] : [];
+      }
+      // The work of a tool that ran on the server.
+      if (type !== "message" && type !== "function_call") return tied || !reasoning.length ? [{ state: item }] : [];
+      const state = { ...(tied && id && { id, status: "completed" }), ...(phase && { phase }) };
+      const slot: Slot = type === "message" ? { text: length } : { call: true };
+      return [Object.keys(state).length ? { ...slot, state } : slot];
+    });
+  }
+
+  return {
+    read(payload) {
+      const { type, item, delta = "", response } = payload;
+      const index = payload.output_index ?? indexOf([payload.item_id, item?.call_id, item?.id]);
+      const event = type?.slice("response.".length);
+      switch (event) {
+        case "output_text.delta":
+          extend(index, delta, "message");
+          break;
+        case "reasoning_text.delta":
+        case "reasoning_summary_text.delta":
+          extend(index, delta, "reasoning");
+          break;
+        case "function_call_arguments.delta":
+          extend(index, delta, "function_call");
+          break;
+        case "refusal.delta":
+          refusal += delta;
+          break;
+        case "output_item.added":
+          if (item) open(item, index);
+          break;
+        case "output_item.done":
+          if (item) close(item, index);
+          break;
+        case "completed":
+        case "incomplete":
+        case "failed":
+          end({ status: event, ...response });
+          break;
+        case undefined:
+          if (payload.output) end(payload);
+      }
+      return !!stop;
+    },
+    finish() {
+      if (!stop) return undefined;
+      if (refusal) return { reason: "refusal", detail: refusal };
+      const table = { done: /^completed$/, length: /^max_output_tokens$/, refusal: /^content_filter$/ };
+      return { ...finishFor(stop, table), opaque: saveLayout(slots()) };
+    },
+  };
+}

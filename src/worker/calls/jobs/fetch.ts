@@ -1,0 +1,63 @@
+import { type Json, parseJson, toText } from "../../../core/json.ts";
+import { MAX_SIZE } from "../../../core/limits.ts";
+import { shorten } from "../../../core/shorten.ts";
+import type { FetchJob, ToolOutcome } from "../../../core/tool.ts";
+import { htmlToText } from "./html.ts";
+
+export async function runFetch({ url, method, body, sameOrigin }: FetchJob, signal: AbortSignal): Promise<ToolOutcome> {
+  const doubt = /^(GET|HEAD)$/.test(method) ? "" : " The request may still have taken effect.";
+  const response = await fetch(url, {
+    method,
+    body,
+    signal,
+    headers: body && parseJson(body) !== undefined ? { "content-type": "application/json" } : {},
+    credentials: "omit",
+    referrerPolicy: "no-referrer",
+    // A redirect cannot be inspected before it is followed. Only "same-origin" has the browser keep one within bounds.
+    ...(sameOrigin ? { mode: "same-origin" } : { redirect: "manual" }),
+  }).catch(() => signal.throwIfAborted());
+
+  if (!response) {
+    const cause = sameOrigin ? "it redirects to another site" : "the site does not let browsers read it (CORS)";
+    return { error: `Could not read ${url}: ${cause}, or it cannot be reached.${doubt}` };
+  }
+  if (response.type === "opaqueredirect") {
+    const advice = "Try the final address, if you know it: it may differ by www, https or a last slash.";
+    return { error: `${url} redirects, and redirects on other sites are not followed. ${advice}${doubt}` };
+  }
+
+  const status = `${url} answered ${response.status} ${response.statusText}`.trim();
+  try {
+    const content = await read(response);
+    if (response.ok) return { output: content === "" ? `${status}, with no text.` : content };
+    return { error: `${status}. ${toText(shorten(content, 1000))}`.trim() };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { error: `${status}, but its content cannot be read: ${(error as Error).message}` };
+  }
+}
+
+async function read(response: Response): Promise<Json> {
+  if (!response.body) return "";
+  const type = response.headers.get("content-type")?.toLowerCase() ?? "";
+  const reader = response.body.getReader();
+  let text = "";
+  try {
+    if (type && !/^text\/|json|xml\b|script|yaml|toml|urlencoded/.test(type)) throw new Error(`${type} is not text.`);
+    const decoder = new TextDecoder(/charset="?([\w-]+)/.exec(type)?.[1]);
+    for (let size = 0, done = false; !done; ) {
+      const chunk = await reader.read();
+      done = chunk.done;
+      size += chunk.value?.length ?? 0;
+      if (size > MAX_SIZE) throw new Error("it is over 16 MB. Ask for a smaller part.");
+      text += decoder.decode(chunk.value, { stream: !done });
+    }
+  } finally {
+    // Stops the download, if it was refused.
+    reader.cancel().catch(() => {});
+  }
+
+  if (type.includes("html")) return htmlToText(text, response.url);
+  // Parsing would round a long number, such as an id, so that JSON stays text.
+  return type.includes("json") && !/(^|[:,[])\s*-?\d{16}/.test(text) ? (parseJson(text) ?? text) : text;
+}

@@ -1,0 +1,76 @@
+// Lets the model page through and search a result that its request holds shortened, or not at all.
+
+import { type Json, type JsonObject, toText } from "../../core/json.ts";
+import type { ToolDeclaration } from "../../core/model.ts";
+import { READ_TOOL, RESULTS_SHARE } from "../../core/request.ts";
+import { type Call, callsOf, lastCalls } from "../../core/state.ts";
+import { estimateTokens } from "../../core/tokens.ts";
+import type { ToolOutcome } from "../../core/tool.ts";
+import { budgetOf } from "../context/window.ts";
+import type { RunContext } from "../run-context.ts";
+
+export const READ_DECLARATION: ToolDeclaration = {
+  name: READ_TOOL,
+  description: "Read or search the whole of a tool result that was shortened or left out.",
+  input: {
+    type: "object",
+    properties: {
+      id: { type: "string", description: "The id given with that result." },
+      offset: { type: "integer", description: "The character to start from. Default 0." },
+      search: { type: "string", description: "Show only the places where this text stands." },
+    },
+    required: ["id"],
+  },
+};
+
+/** Characters shown on each side of a match. */
+const AROUND = 150;
+
+export async function wholeOutput({ store }: RunContext, { id, result }: Call): Promise<Json | undefined> {
+  return result?.shortened ? store.loadResult(id) : result?.output;
+}
+
+export async function readResult(context: RunContext, { id, offset, search }: JsonObject): Promise<ToolOutcome> {
+  const call = context.state.turns.flatMap(callsOf).findLast((each) => each.id === id || each.providerId === id);
+  if (!call?.result) return { error: "No result has that id. Use the id given with the shortened result." };
+
+  const text = toText(call.result.error ?? (await wholeOutput(context, call)) ?? "");
+  const from = Number(offset ?? 0);
+  if (!Number.isInteger(from) || from < 0 || from > text.length) {
+    return { error: `"offset" must be a whole number from 0 to ${text.length}.` };
+  }
+  const size = pageSize(context, text.slice(from, from + context.limits.maxResultChars));
+  return { output: search ? find(text, toText(search), from, size) : page(text, from, size) };
+}
+
+/** As many characters like these as reach the model without being shortened again. */
+function pageSize({ state, run, limits }: RunContext, sample: string): number {
+  const model = run.setup.models[run.modelIndex];
+  const tokens = model
+    ? (budgetOf(state, model) * RESULTS_SHARE) / Math.max(lastCalls(state).length, 1)
+    : Number.POSITIVE_INFINITY;
+  const fitting = (tokens * (sample.length + 1)) / (estimateTokens(sample) + 1);
+  return Math.floor(Math.max(Math.min(limits.maxResultChars, fitting) * 0.9 - 100, 50));
+}
+
+function page(text: string, from: number, size: number): string {
+  let to = Math.min(from + size, text.length);
+  if ((text.codePointAt(to - 1) ?? 0) > 0xffff) to++;
+  const more = to < text.length ? `Go on with offset ${to}.` : "This is the end.";
+  return `[Characters ${from} to ${to} of ${text.length}. ${more}]\n${text.slice(from, to)}`;
+}
+
+function find(text: string, search: string, from: number, size: number): string {
+  const pattern = new RegExp(search.slice(0, AROUND).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  pattern.lastIndex = from;
+  const around = Math.min(AROUND, Math.floor(size / 3));
+  let found = "";
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const start = Math.max(match.index - around, 0);
+    const place = `[At ${start}] ${text.slice(start, pattern.lastIndex + around)}\n`;
+    if (found && found.length + place.length > size)
+      return `${found}[There is more. Go on with offset ${match.index}.]`;
+    found += place;
+  }
+  return found || `That text is not in the result, from offset ${from} on.`;
+}

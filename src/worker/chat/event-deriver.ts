@@ -1,0 +1,150 @@
+import type { ChatEvent, Message, Part, StepEvent, ToolPart } from "../../core/chat.ts";
+import type { Draft } from "../../core/journal.ts";
+import { isOpen, lastCalls, type State } from "../../core/state.ts";
+import { NO_USAGE } from "../../core/usage.ts";
+import { draftToMessage, toMessage } from "../../core/view.ts";
+import { isUnderWay } from "./command.ts";
+
+/** How a run ends that has gone with its chat. */
+const DELETED = { status: "stopped", text: "", usage: NO_USAGE } as const;
+
+/** The step that has been announced and not ended. */
+interface OpenStep {
+  runId: string;
+  message: Message;
+  retries: number;
+}
+
+/**
+ * Tells events from how the state and the draft have changed. The tab that drives and the tabs that follow use the
+ * same one, so they hear the same story.
+ */
+export class EventDeriver {
+  #events: ChatEvent[] = [];
+  #state: State;
+  #turns: number;
+  #endings: number;
+  #openStep: OpenStep | undefined;
+
+  /** What has already happened is not told, except the ends of the `awaited` runs. */
+  constructor(state: State, awaited: readonly string[] = []) {
+    this.#state = state;
+    this.#turns = state.turns.length;
+    this.#endings = state.ended.length;
+    for (const runId of awaited) {
+      const ending = state.ended.find(({ run }) => run.id === runId)?.ending ?? DELETED;
+      if (!isUnderWay(state, runId)) this.#events.push({ type: "run_end", ...ending, runId });
+    }
+  }
+
+  /** The events since it was last asked. */
+  take(): ChatEvent[] {
+    return this.#events.splice(0);
+  }
+
+  observe(state: State, draft: Draft | undefined): void {
+    if (state !== this.#state) this.#startOver(state);
+    const open = lastCalls(state).some(isOpen);
+    const settled = state.turns.length - (open ? 1 : 0);
+
+    for (const turn of state.turns.slice(Math.min(this.#turns, settled))) {
+      if (turn.kind === "step" && turn.restored) continue;
+      // A step that a limit had ended is open again. Only what becomes of its calls is news.
+      if (turn.kind === "step" && open && this.#turns > settled) {
+        const message = toMessage(turn);
+        const parts = message.parts.map((part) => (part.type === "tool" ? justStarted(part) : part));
+        this.#open(turn.runId, message).message = { ...message, parts };
+      }
+      if (turn.kind === "step") this.#tell(turn.runId, toMessage(turn));
+      if (turn.kind === "aside" && this.#openStep?.message.id === turn.id && turn.incomplete)
+        this.#endStep(toMessage(turn));
+      if (turn.kind === "step" && !(open && turn === state.turns.at(-1))) this.#endStep();
+    }
+    this.#turns = settled;
+
+    for (const { run, ending } of state.ended.slice(this.#endings)) {
+      if (this.#openStep?.runId === run.id) this.#endStep();
+      this.#events.push({ type: "run_end", ...ending, runId: run.id });
+    }
+    this.#endings = state.ended.length;
+
+    if (state.run && draft) this.#tellDraft(state.run.id, draft);
+  }
+
+  /** The chat was deleted or replaced, and its runs with it. */
+  #startOver(state: State): void {
+    const { run, queue } = this.#state;
+    this.#endStep();
+    for (const { id, usage } of [...(run ? [run] : []), ...queue.map((queued) => queued.run)]) {
+      this.#events.push({ type: "run_end", ...DELETED, usage, runId: id });
+    }
+    this.#state = state;
+    this.#turns = state.turns.length;
+    this.#endings = state.ended.length;
+  }
+
+  #tellDraft(runId: string, draft: Draft): void {
+    const message = draftToMessage(draft);
+    const told = this.#open(runId, message);
+    if (draft.retry && draft.retry.count > told.retries) {
+      const { count, ...retry } = draft.retry;
+      Object.assign(told, { retries: count, message: { ...message, parts: [] } });
+      this.#events.push({ type: "retry", ...retry, runId });
+    }
+    if (!draft.cut) this.#tell(runId, message);
+  }
+
+  #open(runId: string, message: Message): OpenStep {
+    if (this.#openStep?.message.id === message.id) return this.#openStep;
+    this.#endStep();
+    this.#events.push({ type: "step_start", messageId: message.id, runId });
+    this.#openStep = { runId, message: { ...message, parts: [] }, retries: 0 };
+    return this.#openStep;
+  }
+
+  #tell(runId: string, message: Message): void {
+    const told = this.#open(runId, message);
+    let before = told.message.parts;
+    // A tab that follows can miss the word that a request was made again.
+    if (!before.every((part, i) => growsInto(part, message.parts[i]))) {
+      this.#events.push({ type: "retry", delayMs: 0, runId });
+      before = [];
+    }
+    message.parts.forEach((part, i) => {
+      for (const event of changesOf(before[i], part)) this.#events.push({ ...event, runId });
+    });
+    told.message = message;
+  }
+
+  #endStep(cutOff?: Message): void {
+    if (!this.#openStep) return;
+    const { runId, message } = this.#openStep;
+    for (const part of cutOff?.parts ?? []) {
+      const announced = part.type === "tool" && message.parts.some((told) => growsInto(told, part));
+      if (announced) this.#events.push({ type: "call_end", call: part, runId });
+    }
+    this.#events.push({ type: "step_end", message: cutOff ?? message, runId });
+    this.#openStep = undefined;
+  }
+}
+
+function justStarted({ type, callId, name }: ToolPart): ToolPart {
+  return { type, callId, name, input: undefined, state: "streaming" };
+}
+
+function growsInto(old: Part, part: Part | undefined): boolean {
+  if (old.type === "tool") return part?.type === "tool" && part.callId === old.callId;
+  return "text" in old && part?.type === old.type && part.text.startsWith(old.text);
+}
+
+function changesOf(old: Part | undefined, part: Part): StepEvent[] {
+  if (part.type === "image") return [];
+  if (part.type !== "tool") {
+    const delta = part.text.slice(old && "text" in old ? old.text.length : 0);
+    return delta ? [{ type: part.type, delta }] : [];
+  }
+  const started = old?.type === "tool" ? old : justStarted(part);
+  const events: StepEvent[] = old ? [] : [{ type: "call_start", call: started }];
+  if (part.state !== started.state) events.push({ type: part.endedAt ? "call_end" : "call_update", call: part });
+  return events;
+}

@@ -1,0 +1,169 @@
+import type { PageCommand } from "../../core/bridge.ts";
+import type { PauseReason, RunEnding } from "../../core/chat.ts";
+import { type ErrorData, toErrorData } from "../../core/errors.ts";
+import type { Draft } from "../../core/journal.ts";
+import { nextStepId, type RunState } from "../../core/state.ts";
+import { throttle } from "../../core/time.ts";
+import { cutOff, statusOf } from "../../core/view.ts";
+import { contend, type DriverHost, needsDriver } from "../driver/driver.ts";
+import type { Environment } from "../environment.ts";
+import { endingOf, toEntry } from "./command.ts";
+import { EventDeriver } from "./event-deriver.ts";
+import { Journal } from "./journal.ts";
+import { MessageDiffer } from "./message-differ.ts";
+
+const SHARE_DRAFT_MS = 50;
+const SAVE_DRAFT_MS = 250;
+/** Word from other tabs can be lost, so during a run the journal is also read this often. */
+const POLL_MS = 2000;
+
+/** A chat that is open in this tab. It keeps the page up to date, takes its commands, and drives when there is need. */
+export class LiveChat implements DriverHost {
+  readonly env: Environment;
+  readonly journal: Journal;
+  readonly own = new Set<string>();
+
+  readonly #differ = new MessageDiffer();
+  #eventDeriver: EventDeriver;
+  #draft: Draft | undefined;
+  /** Why this tab leaves the run alone, until the journal changes. */
+  #halt: { pause: PauseReason; fault?: never } | { fault: ErrorData; pause?: never } | undefined;
+  #contending: { run: RunState; cancel: AbortController } | undefined;
+  #updating = false;
+  #closed = false;
+
+  private constructor(env: Environment, journal: Journal, draft: Draft | undefined, awaited: string[]) {
+    this.env = env;
+    this.journal = journal;
+    this.#draft = draft;
+    this.#eventDeriver = new EventDeriver(journal.state, awaited);
+    journal.watch(() => {
+      this.#halt = undefined;
+      this.#changed();
+    });
+    this.#changed();
+  }
+
+  static async open(env: Environment, awaited: string[]): Promise<LiveChat> {
+    const journal = new Journal(env.store, (listed) => env.announce({ type: "commit", listed }));
+    await journal.sync();
+    return new LiveChat(env, journal, journal.state.run && (await env.store.loadDraft()), awaited);
+  }
+
+  async command(command: PageCommand): Promise<RunEnding | undefined> {
+    const runId = command.type !== "stop" && "runId" in command ? command.runId : undefined;
+    if (runId) this.own.add(runId);
+    const saved = await this.journal.append((state) => {
+      const entry = toEntry(state, command, { halted: this.#halt !== undefined, remains: this.remains() });
+      return entry ? [entry] : [];
+    });
+    return runId && !saved ? endingOf(this.journal.state, runId) : undefined;
+  }
+
+  /** Looks for news: in the journal, and of the network. */
+  async wake(): Promise<void> {
+    // The next command, or the driver, meets the same fault and reports it.
+    await this.journal.sync().catch(() => {});
+    this.#changed();
+  }
+
+  /** The answer so far, from the tab that drives. */
+  hear(draft: Draft): void {
+    this.#draft = draft;
+    if (this.draft()) this.#changed();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#contending?.cancel.abort();
+    for (const timer of [this.#share, this.#save, this.#poll]) timer.cancel();
+  }
+
+  draft = (): Draft | undefined => {
+    const { run } = this.journal.state;
+    return run && this.#draft?.id === nextStepId(run) ? this.#draft : undefined;
+  };
+
+  remains = () => {
+    const parts = this.draft()?.parts ?? [];
+    return parts.length > 0 ? { draft: cutOff(parts) } : {};
+  };
+
+  show = (change: Partial<Draft>): void => {
+    const { run } = this.journal.state;
+    if (!run) return;
+    this.#draft = { id: nextStepId(run), parts: [], ...this.draft(), ...change, at: Date.now() };
+    this.#changed();
+    this.#share();
+    this.#save();
+  };
+
+  pause(pause: PauseReason): void {
+    this.#halt = { pause };
+  }
+
+  readonly #share = throttle(SHARE_DRAFT_MS, () => {
+    const draft = this.draft();
+    if (draft) this.env.announce({ type: "draft", draft });
+  });
+
+  readonly #save = throttle(SAVE_DRAFT_MS, () => {
+    const draft = this.draft();
+    // A draft is a courtesy. If storage is failing, the commit that follows says so.
+    if (draft) this.env.store.saveDraft(draft).catch(() => {});
+  });
+
+  readonly #poll = throttle(POLL_MS, () => void this.wake());
+
+  #changed(): void {
+    if (this.#closed) return;
+    this.#eventDeriver.observe(this.journal.state, this.draft());
+    if (this.#updating) return;
+    // Commits that were read together reach the page together.
+    this.#updating = true;
+    queueMicrotask(() => {
+      this.#updating = false;
+      this.#update();
+      this.#review();
+    });
+  }
+
+  #update(): void {
+    const { state } = this.journal;
+    const { pause, fault } = this.#halt ?? {};
+    const draft = this.draft();
+    void this.env.page.update(this.env.chatId, {
+      patch: this.#differ.patch(state, draft && this.#halt ? { ...draft, cut: true } : draft),
+      chatStatus: fault ? { status: "failed", error: fault } : statusOf(state, pause),
+      usage: state.usage,
+      runId: state.run?.id,
+      events: this.#eventDeriver.take(),
+    });
+  }
+
+  /** Contends for the run if it needs a driver, and gives up on one that has ended. */
+  #review(): void {
+    const { state } = this.journal;
+    const { run } = state;
+    if (this.#contending && this.#contending.run !== run) this.#contending.cancel.abort();
+    if (!run || this.#closed) return;
+    this.#poll();
+    const online = !this.env.network().aborted;
+    if (!this.#contending && !this.#halt && needsDriver(state, run, this.env.settings.limits, online)) {
+      void this.#contend(run);
+    }
+  }
+
+  async #contend(run: RunState): Promise<void> {
+    const cancel = new AbortController();
+    this.#contending = { run, cancel };
+    try {
+      await contend(this, run, cancel.signal);
+    } catch (error) {
+      if (!cancel.signal.aborted) this.#halt = { fault: toErrorData(error) };
+    }
+    if (this.journal.state.run !== run) this.own.delete(run.id);
+    this.#contending = undefined;
+    this.#changed();
+  }
+}

@@ -1,0 +1,145 @@
+// Models choose badly among many tools, so they are shown a few, and given a way to reach the rest.
+
+import { AgentError } from "../../core/errors.ts";
+import { isObject, type JsonObject, sameJson, toText } from "../../core/json.ts";
+import type { ModelSpec, ToolDeclaration } from "../../core/model.ts";
+import { callsOf, lastCalls, type Turn, textOf } from "../../core/state.ts";
+import { abortable } from "../../core/time.ts";
+import { fitTokens, toolTokens } from "../../core/tokens.ts";
+import type { ToolOutcome, ToolSpec } from "../../core/tool.ts";
+import { requestModel } from "../model/request-model.ts";
+import type { RunContext } from "../run-context.ts";
+import { rankTools } from "./rank.ts";
+import { budgetOf } from "./window.ts";
+
+export const FIND_TOOL = "find_tools";
+
+const ROUTE_FROM = 20;
+const CHOSEN = 5;
+/** Tools that were offered before stay up to this number, so that the prompt cache holds. */
+const MOST_OFFERED = 15;
+/** The share of a request that tools may take. Past it, even fewer than twenty are routed. */
+const TOOLS_SHARE = 0.45;
+const ROUTER_MODEL_MS = 10_000;
+
+const FIND_DECLARATION: ToolDeclaration = {
+  name: FIND_TOOL,
+  description: "There are more tools than you see. If none of yours fits, search for one: those found become callable.",
+  input: {
+    type: "object",
+    properties: { query: { type: "string", description: "What the tool should do, in the language of your tools." } },
+    required: ["query"],
+  },
+};
+
+/** The site's tools for a request of `budget` tokens. */
+export async function offeredTools(context: RunContext, budget: number): Promise<ToolDeclaration[]> {
+  const { state, run, settings } = context;
+  const { tools } = run.setup;
+  const room = budget * TOOLS_SHARE;
+  const few = tools.length <= CHOSEN || (tools.length < ROUTE_FROM && toolTokens(tools) <= room);
+  if (few || !settings.router) return tools.map(declare);
+
+  const named = (names: string[]) =>
+    names.flatMap((name) => tools.filter((tool) => tool.name === name && !tool.pinned));
+  const pinned = tools.filter((tool) => tool.pinned);
+  const before = named(state.offered);
+  const wanted = named(await wantedNow(context, before.length === 0));
+  const offered = makeRoom(before, [...new Set([...wanted, ...named(inUse(state.turns))])], room - toolTokens(pinned));
+
+  const names = offered.map((tool) => tool.name);
+  if (!sameJson(names, state.offered)) await context.commit([{ type: "offer", tools: names }]);
+  return [FIND_DECLARATION, ...[...pinned, ...offered].map(declare)];
+}
+
+function declare({ name, description, input }: ToolSpec): ToolDeclaration {
+  return { name, description, input };
+}
+
+/** The tools that were called in the last few turns, latest first. */
+function inUse(turns: Turn[]): string[] {
+  return turns
+    .slice(-10)
+    .flatMap(callsOf)
+    .map((call) => call.name)
+    .reverse();
+}
+
+/** Adds what is wanted at the end. The oldest of the others leave first, then the least wanted. */
+function makeRoom(before: ToolSpec[], wanted: ToolSpec[], tokens: number): ToolSpec[] {
+  const offered = new Set([...before, ...wanted]);
+  for (const tool of [...before.filter((old) => !wanted.includes(old)), ...wanted.toReversed()]) {
+    if (offered.size === 1 || (offered.size <= MOST_OFFERED && toolTokens([...offered]) <= tokens)) break;
+    offered.delete(tool);
+  }
+  return [...offered];
+}
+
+/** Kept by message, so that a retried request does not pay a router model twice. */
+const chosen = new WeakMap<Turn, string[]>();
+
+/** At the start of a run, the tools that suit its message; later, those that the model has just found. */
+async function wantedNow(context: RunContext, fresh: boolean): Promise<string[]> {
+  const { turns } = context.state;
+  const message = turns.findLast((turn) => turn.kind === "user");
+  if (message && (fresh || message === turns.at(-1))) {
+    const names = chosen.get(message) ?? (await choose(context, textOf(message), fresh));
+    chosen.set(message, names);
+    return names;
+  }
+  return lastCalls(context.state).flatMap(({ name, result }) =>
+    name === FIND_TOOL && Array.isArray(result?.output)
+      ? result.output.flatMap((tool) => (isObject(tool) ? String(tool.name) : []))
+      : [],
+  );
+}
+
+/** `fresh` fills up to five with tools that match nothing. Later in a chat those would only push out others. */
+async function choose(context: RunContext, request: string, fresh: boolean): Promise<string[]> {
+  const { router } = context.settings;
+  const { tools } = context.run.setup;
+  const matching = rankTools(request, tools);
+  const all = [...new Set([...matching, ...tools])].filter((tool) => !tool.pinned);
+  const picked = typeof router === "object" ? await askRouterModel(context, router.model, request, all) : [];
+  const ranked = all.filter((tool) => fresh || matching.includes(tool)).map((tool) => tool.name);
+  return [...new Set([...picked, ...ranked])].slice(0, CHOSEN);
+}
+
+/** The names that the model picked; none if it fails, which leaves the choice to the local ranking. */
+async function askRouterModel(
+  context: RunContext,
+  spec: ModelSpec,
+  request: string,
+  ranked: ToolSpec[],
+): Promise<string[]> {
+  const [secrets] = (await abortable(context.page.capabilities([spec], []), context.signal)).secrets;
+  if (!secrets) return [];
+  const budget = budgetOf(context.state, spec);
+  const list = fitTokens(
+    ranked.map((tool) => `${tool.name}: ${tool.description.slice(0, 100)}`).join("\n"),
+    budget * 0.7,
+  );
+  const system = `Answer only with the names of the ${CHOSEN} tools most useful for the user's request, best first.\n\n${list}`;
+  const text = fitTokens(request || "(an image)", budget * 0.2);
+  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(ROUTER_MODEL_MS)]);
+
+  try {
+    const turns = [{ role: "user" as const, parts: [{ type: "text" as const, text }] }];
+    const reply = await requestModel(context, { spec, secrets, index: 0 }, { system, turns, tools: [] }, { signal });
+    await context.commit([{ type: "usage", usage: reply.usage }]);
+    const words = reply.parts.flatMap((part) =>
+      part.type === "text" ? part.text.split(/\.?(?:[\s,:;"'`*[\]()]|$)/) : [],
+    );
+    return words.filter((word) => ranked.some((tool) => tool.name === word));
+  } catch (error) {
+    if (context.signal.aborted || !(error instanceof AgentError || signal.aborted)) throw error;
+    return [];
+  }
+}
+
+export async function findTools({ run }: RunContext, { query }: JsonObject): Promise<ToolOutcome> {
+  if (!query) return { error: '"query" is missing: say in a few words what the tool should do.' };
+  const found = rankTools(toText(query), run.setup.tools).slice(0, CHOSEN);
+  if (found.length === 0) return { output: "No tool matches. Try other words, or another language." };
+  return { output: found.map(({ name, description }) => ({ name, description: description.slice(0, 200) })) };
+}

@@ -1,0 +1,37 @@
+import type { PageSide, Remote } from "../../core/bridge.ts";
+import { sleep } from "../../core/time.ts";
+import type { Database } from "../../store/database.ts";
+import { claimLease, releaseLease } from "../../store/leases.ts";
+import type { Lock } from "../environment.ts";
+
+export function webLock(name: string): Lock {
+  return (signal, work) => navigator.locks.request(name, { signal }, work);
+}
+
+const LEASE_MS = 4000;
+const RENEW_MS = 1000;
+const POLL_MS = 200;
+
+/**
+ * For plain http, which has no Web Locks. A holder that stalls can lose its lease unawares, and that is safe: the
+ * takeover raises the epoch, after which the journal refuses its outcomes.
+ */
+export function leaseLock(database: Database, chatId: string, holder: string, page: Remote<PageSide>): Lock {
+  const claim = async () => {
+    const departures = await page.departures();
+    return claimLease(database, chatId, { holder, ms: LEASE_MS, left: (other) => other in departures });
+  };
+  const renew = () => claimLease(database, chatId, { holder, ms: LEASE_MS, left: () => false });
+
+  return async (signal, work) => {
+    while (!(await claim())) await sleep(POLL_MS, signal);
+    // A fault of storage shows in the work itself, and a lease that is not released runs out.
+    const renewal = setInterval(() => renew().catch(() => {}), RENEW_MS);
+    try {
+      return await work();
+    } finally {
+      clearInterval(renewal);
+      await releaseLease(database, chatId, holder).catch(() => {});
+    }
+  };
+}

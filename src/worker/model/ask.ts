@@ -1,0 +1,63 @@
+import { AgentError, toErrorData } from "../../core/errors.ts";
+import { spent } from "../../core/next.ts";
+import { abortable, sleep } from "../../core/time.ts";
+import { fallsBack, retryDelay } from "../../providers/retry.ts";
+import { withinWindow } from "../context/prompt.ts";
+import type { Candidate, RunContext } from "../run-context.ts";
+import { isCutOff } from "./request-model.ts";
+import { takeStep } from "./step.ts";
+
+/** Takes the next step with the first model that answers, trying each again for as long as waiting can help. */
+export async function ask(context: RunContext): Promise<"answered" | "offline"> {
+  // A tool that leaves the page does it now, before a request is paid for that no one would hear.
+  if (context.deferred) await abortable(context.page.afterStep(), context.signal);
+  context.deferred = false;
+  if (context.draft()?.parts.length && !context.draft()?.cut) showRetry(context, 0);
+
+  const remaining = context.models.filter((model) => model.index >= context.run.modelIndex);
+  const models = remaining.length > 0 ? remaining : context.models;
+  const failures: AgentError[] = [];
+  let offline = false;
+
+  for (const model of models) {
+    if (!isCutOff(context, model)) {
+      if (failures.length > 0) showRetry(context, 0, failures.at(-1));
+      const failure = await askModel(context, model);
+      if (!failure) return "answered";
+      if (!fallsBack(failure)) throw failure;
+      failures.push(failure);
+    }
+    offline ||= isCutOff(context, model);
+  }
+  if (!offline) throw failures.reduce(withStandIn);
+  if (failures.length > 0) showRetry(context, 0, failures.at(-1));
+  return "offline";
+}
+
+/** Resolves to the error that made it give up, if it did. */
+async function askModel(context: RunContext, model: Candidate): Promise<AgentError | undefined> {
+  for (let retries = 0; ; retries++) {
+    try {
+      await withinWindow(context, model, (prompt) => takeStep(context, model, prompt));
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof AgentError)) throw error;
+      const mayRetry =
+        retries < context.limits.maxRetries && !isCutOff(context, model) && !spent(context.run, context.limits);
+      const delayMs = mayRetry ? retryDelay(error, retries) : undefined;
+      if (delayMs === undefined) return error;
+      showRetry(context, delayMs, error);
+      await sleep(delayMs, context.signal);
+    }
+  }
+}
+
+/** The first model is the one that was wanted, so the error stays its own. It also says why the next did not help. */
+function withStandIn(first: AgentError, next: AgentError): AgentError {
+  return new AgentError(first.code, `${first.message} ${next.message}`, first);
+}
+
+function showRetry(context: RunContext, delayMs: number, error?: AgentError): void {
+  const count = (context.draft()?.retry?.count ?? 0) + 1;
+  context.show({ cut: true, retry: { count, delayMs, ...(error && { error: toErrorData(error) }) } });
+}
