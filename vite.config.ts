@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { build, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
@@ -11,7 +11,7 @@ const CSS_TARGET = ["chrome123", "firefox124", "safari17.5"];
 const COMPACT = { topLevelVar: false, generatedCode: { symbols: false } };
 
 /** Bundles a worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
-async function bundleWorker(entry = "src/worker/main.ts", define = {}) {
+async function bundleWorker(entry: string, define = {}) {
   const bundles = await build({
     configFile: false,
     logLevel: "warn",
@@ -30,17 +30,59 @@ async function bundleWorker(entry = "src/worker/main.ts", define = {}) {
   return bundle.output[0];
 }
 
-/** Provides `virtual:worker`, the worker's source as a string. With `fileName`, also ships it as a file. */
-function inlineWorker(fileName?: string): Plugin {
+/**
+ * Provides a bundled worker as a string: the agent's as `virtual:worker`, and any other as `./entry.ts?worker-source`.
+ * With `fileName`, the agent's is also shipped as a file.
+ */
+function inlineWorkers(fileName?: string): Plugin {
   return {
-    name: "inline-worker",
+    name: "inline-workers",
+    enforce: "pre",
     resolveId: (id) => (id === "virtual:worker" ? `\0${id}` : undefined),
     async load(id) {
-      if (id !== "\0virtual:worker") return undefined;
-      const { code, moduleIds } = await bundleWorker();
+      const isAgent = id === "\0virtual:worker";
+      const entry = isAgent ? "src/worker/main.ts" : /^(.*)\?worker-source$/.exec(id)?.[1];
+      if (!entry) return undefined;
+      const { code, moduleIds } = await bundleWorker(entry);
       for (const file of moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
-      if (fileName) this.emitFile({ type: "asset", fileName, source: code });
+      if (isAgent && fileName) this.emitFile({ type: "asset", fileName, source: code });
       return `export default ${JSON.stringify(code)}`;
+    },
+  };
+}
+
+/** What lies beside dist/tabloop.js, for pages that have no bundler. Each file holds all that it needs. */
+const SIDE_FILES = [
+  { fileName: "tabloop.launcher.js", entry: "src/widget/launcher.ts", format: "iife" },
+  { fileName: "tabloop.local.js", entry: "src/local/index.ts", format: "es" },
+  { fileName: "tabloop.math.js", entry: "src/widget/markdown/typeset.ts", format: "es" },
+  { fileName: "tabloop.highlight.js", entry: "src/widget/markdown/highlight.ts", format: "es" },
+  { fileName: "tabloop.operate.js", entry: "src/operate/index.ts", format: "es" },
+  { fileName: "tabloop.webmcp.js", entry: "src/webmcp/index.ts", format: "es" },
+  { fileName: "tabloop.code.js", entry: "src/code/index.ts", format: "es" },
+] as const;
+
+function sideFiles(): Plugin {
+  return {
+    name: "side-files",
+    async closeBundle() {
+      for (const { fileName, entry, format } of SIDE_FILES.filter(({ entry }) => existsSync(entry))) {
+        await build({
+          configFile: false,
+          logLevel: "warn",
+          plugins: [inlineWorkers()],
+          resolve: { alias },
+          publicDir: false,
+          base: "./",
+          build: {
+            target: TARGET,
+            cssTarget: CSS_TARGET,
+            emptyOutDir: false,
+            lib: { entry, formats: [format], name: "Tabloop", fileName: () => fileName },
+            rolldownOptions: { output: { minify: true, ...COMPACT } },
+          },
+        });
+      }
     },
   };
 }
@@ -51,7 +93,8 @@ function copyShop(): Plugin {
     name: "copy-shop",
     writeBundle({ dir }) {
       cpSync("demo/shop", `${dir}/demo/shop`, { recursive: true });
-      for (const file of ["tabloop.js", "tabloop.local.js", "wllama.wasm"]) cpSync(`dist/${file}`, `${dir}/${file}`);
+      for (const file of readdirSync("dist").filter((name) => /^tabloop\.|\.wasm$/.test(name)))
+        cpSync(`dist/${file}`, `${dir}/${file}`);
     },
   };
 }
@@ -81,6 +124,8 @@ function assistantApp(): Plugin {
   };
 }
 
+const ENTRY_POINTS = ["code", "local", "mcp", "operate", "testing", "webmcp", "widget"];
+
 const BROWSER_TESTS = "test/**/*.browser.test.ts";
 
 const alias = [
@@ -93,7 +138,7 @@ export default defineConfig(({ mode }) => {
     // The ES modules in dist/. Dependencies stay imports, for the user's bundler to share.
     case "modules":
       return {
-        plugins: [inlineWorker("tabloop.worker.js")],
+        plugins: [inlineWorkers("tabloop.worker.js")],
         resolve: { alias },
         publicDir: false,
         base: "./",
@@ -105,10 +150,9 @@ export default defineConfig(({ mode }) => {
           lib: {
             entry: {
               index: "src/index.ts",
-              local: "src/local/index.ts",
-              mcp: "src/mcp/index.ts",
-              testing: "src/testing/index.ts",
-              widget: "src/widget/index.ts",
+              ...Object.fromEntries(
+                ENTRY_POINTS.map((name) => [name, `src/${name}/index.ts`]).filter(([, entry]) => existsSync(entry)),
+              ),
             },
             formats: ["es"],
           },
@@ -118,36 +162,22 @@ export default defineConfig(({ mode }) => {
     // Everything in one classic script: the SDK, its worker and the widget.
     case "script-tag":
       return {
-        plugins: [inlineWorker()],
-        resolve: { alias },
+        plugins: [inlineWorkers(), sideFiles()],
+        // There is no bundler to split off what the widget loads on first use, so it is fetched from the side files.
+        resolve: { alias: [{ find: /\/extras\.ts$/, replacement: "/extras-beside.ts" }, ...alias] },
         publicDir: false,
         build: {
           target: TARGET,
           cssTarget: CSS_TARGET,
           emptyOutDir: false,
           lib: { entry: "src/widget/script-tag.ts", formats: ["iife"], name: "Tabloop", fileName: () => "tabloop.js" },
-          rolldownOptions: {
-            output: COMPACT,
-            // The Markdown parser is full of these.
-            treeshake: { manualPureFunctions: ["console.assert"] },
-          },
-        },
-      };
-    // The local model with wllama in it, for pages that have no bundler. The script tag imports it on demand.
-    case "local-model":
-      return {
-        publicDir: false,
-        base: "./",
-        build: {
-          emptyOutDir: false,
-          lib: { entry: "src/local/index.ts", formats: ["es"], fileName: () => "tabloop.local.js" },
-          rolldownOptions: { output: { minify: true } },
+          rolldownOptions: { output: COMPACT },
         },
       };
     // The demo, and the tests.
     default:
       return {
-        plugins: [inlineWorker(), copyShop(), assistantApp()],
+        plugins: [inlineWorkers(), copyShop(), assistantApp()],
         resolve: { alias },
         base: "./",
         appType: "mpa",

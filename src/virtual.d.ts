@@ -14,3 +14,9 @@ declare module "*?url&no-inline" {
   const url: string;
   export default url;
 }
+
+/** A worker's entry point, bundled, as text. */
+declare module "*?worker-source" {
+  const source: string;
+  export default source;
+}
