@@ -1,25 +1,32 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
 import type { Agent } from "tabloop";
 import type { Saved } from "./saved.ts";
 import type { ModelChoice } from "./setup/model-choice.ts";
-import type { Strings } from "./strings.ts";
+import type { AllStrings } from "./strings/index.ts";
 
 /** What the element gives its panel. */
 export interface Settings {
   agent: Agent;
   models: ModelChoice;
   saved: Saved;
-  strings: Strings;
+  strings: AllStrings;
   /** For numbers and dates. */
   locale: string;
   suggestions: readonly string[];
-  /** Where an answer's images load from unasked. */
+  /** The origins from which an answer's images load without a click. */
   imageOrigins: readonly string[];
 }
 
-/** What every view works with. */
+/** What every component can use. */
 export interface Context extends Settings {
-  /** Tells a screen reader. */
+  /** Has a screen reader say this. */
   announce(text: string): void;
   /** Shows the failure of something that the user asked for. */
   report(error: unknown): void;
 }
+
+/** It has no default: every component is drawn below a provider. */
+export const WidgetContext = createContext<Context>(undefined as never);
+
+export const useWidget = (): Context => useContext(WidgetContext);

@@ -2,7 +2,7 @@
 
 import { defineElement, type TabloopChatElement } from "./element.ts";
 
-export type { Strings } from "./strings.ts";
+export type { Strings } from "./strings/index.ts";
 export type { TabloopChatElement };
 
 declare global {

@@ -1,0 +1,45 @@
+import type { ButtonHTMLAttributes } from "preact";
+
+/** Strokes on a grid of 24 by 24. */
+const PATHS = {
+  chat: "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4",
+  close: "M6 6l12 12M18 6L6 18",
+  add: "M12 5v14M5 12h14",
+  back: "M15 5l-7 7 7 7",
+  up: "M12 19V5M6 11l6-6 6 6",
+  down: "M12 5v14M6 13l6 6 6-6",
+  stop: "M7 7h10v10H7z",
+  list: "M4 6h16M4 12h16M4 18h10",
+  settings: "M4 8h16M4 16h16M9 5v6M15 13v6",
+  image: "M4 5h16v14H4zM4 16l5-5 7 8M15 10h1",
+  copy: "M9 9h11v11H9zM15 5V4H4v11h1",
+  done: "M5 13l4 4L19 7",
+  retry: "M19 15a8 8 0 1 1 0-6M20 4v5h-5",
+  busy: "M20 12a8 8 0 1 1-8-8",
+  alert: "M12 2a10 10 0 1 0 .1 0M12 7v6M12 17v0",
+  edit: "M4 20l1-5L16 4l4 4L9 19z",
+  delete: "M4 7h16M9 4h6M6 7l1 13h10l1-13",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg viewBox="0 0 24 24" aria-hidden="true" class={`i-${name}`}>
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
+  icon: IconName;
+  label: string;
+}
+
+export function IconButton({ icon, label, ...attributes }: IconButtonProps) {
+  return (
+    <button type="button" class="icon" title={label} aria-label={label} {...attributes}>
+      <Icon name={icon} />
+    </button>
+  );
+}
