@@ -19,8 +19,12 @@ import { cleanKey } from "./clean-key.ts";
 /** A model taken apart: what may be recorded, and what stays on this page. */
 export type KnownModel = { spec: ModelSpec; secrets: Secrets; engine?: CustomModel };
 
+/** A field that is `undefined` counts as absent, as in every other option. */
 const isPrice = (value: unknown) =>
-  isObject(value) && [value.input, value.output, ...Object.values(value)].every((n) => typeof n === "number" && n >= 0);
+  isObject(value) &&
+  [value.input, value.output, ...Object.values(value).filter((n) => n !== undefined)].every(
+    (n) => typeof n === "number" && n >= 0,
+  );
 
 const TRAITS = {
   id: required(NAME),
