@@ -35,8 +35,10 @@ export interface ErrorData {
   message: string;
   /** The HTTP status, if a provider answered. */
   status?: number;
-  /** How long the provider asked to be left alone. */
+  /** How long the provider asked us to wait before the next request. */
   retryAfterMs?: number;
+  /** The model that failed, if one did. A custom model's `provider` is "custom", and it has no `baseUrl`. */
+  model?: { provider: string; id: string; baseUrl?: string };
 }
 
 /**
@@ -54,23 +56,26 @@ export class AgentError extends Error implements ErrorData {
   readonly code: ErrorCode;
   declare readonly status?: number;
   declare readonly retryAfterMs?: number;
+  declare readonly model?: NonNullable<ErrorData["model"]>;
 
-  constructor(code: ErrorCode, message: string, details?: Pick<ErrorData, "status" | "retryAfterMs">) {
+  constructor(code: ErrorCode, message: string, details?: Pick<ErrorData, "status" | "retryAfterMs" | "model">) {
     super(message);
     this.code = code;
     if (details?.status !== undefined) this.status = details.status;
     if (details?.retryAfterMs !== undefined) this.retryAfterMs = details.retryAfterMs;
+    if (details?.model !== undefined) this.model = details.model;
   }
 }
 
 export function toErrorData(error: unknown): ErrorData {
   if (!(error instanceof AgentError)) return { code: "internal", message: messageOf(error) };
-  const { code, message, status, retryAfterMs } = error;
+  const { code, message, status, retryAfterMs, model } = error;
   return {
     code,
     message,
     ...(status !== undefined && { status }),
     ...(retryAfterMs !== undefined && { retryAfterMs }),
+    ...(model !== undefined && { model }),
   };
 }
 

@@ -76,6 +76,8 @@ export interface ModelInfo {
   contextWindow?: number;
   maxOutputTokens?: number;
   price?: Price;
+  /** Whether it can call tools. Absent if the provider's list does not say. */
+  takesTools?: boolean;
 }
 
 /** A tool as a model sees it. */

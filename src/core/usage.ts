@@ -12,6 +12,8 @@ export interface Usage {
   reasoningTokens: number;
   /** The provider's own figure, or else what the model's `price` makes it. Absent if neither is known. */
   cost?: number;
+  /** Some requests had no price, so `cost` is only that of the others. */
+  costIsPartial?: boolean;
 }
 
 /** The price of a million tokens. Cached tokens cost the same as `input` unless their price is given. */
@@ -32,11 +34,16 @@ export const NO_USAGE: Usage = {
 
 export function addUsage(a: Usage, b: Partial<Usage>): Usage {
   const sum = { ...a };
-  for (const key of [...Object.keys(NO_USAGE), "cost"] as (keyof Usage)[]) {
+  for (const key of [...Object.keys(NO_USAGE), "cost"] as Exclude<keyof Usage, "costIsPartial">[]) {
     const more = b[key];
     if (more !== undefined) sum[key] = (a[key] ?? 0) + more;
   }
+  if (sum.cost !== undefined && (hasUnpricedTokens(a) || hasUnpricedTokens(b))) sum.costIsPartial = true;
   return sum;
+}
+
+function hasUnpricedTokens({ cost, costIsPartial, inputTokens, outputTokens }: Partial<Usage>): boolean {
+  return cost === undefined ? !!(inputTokens || outputTokens) : !!costIsPartial;
 }
 
 export function withCost(usage: Usage, price: Price | undefined): Usage {

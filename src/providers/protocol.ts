@@ -61,6 +61,19 @@ export function toWireJson(value: unknown): string {
   return JSON.stringify(value, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
 }
 
+/** A listed model with only the fields that have a usable value. Lists give `null` or 0 for a limit that is unknown. */
+export function listed({ id, name, contextWindow, maxOutputTokens, price, takesTools }: ModelInfo): ModelInfo {
+  const isLimit = (tokens = 0) => Number.isInteger(tokens) && tokens > 0;
+  return {
+    id,
+    ...(typeof name === "string" && name && { name }),
+    ...(isLimit(contextWindow) && { contextWindow }),
+    ...(isLimit(maxOutputTokens) && { maxOutputTokens }),
+    ...(price && { price }),
+    ...(typeof takesTools === "boolean" && { takesTools }),
+  };
+}
+
 /** A list, or `undefined` in place of an empty one, which hosts refuse. */
 export function unlessEmpty<T>(list: T[]): T[] | undefined {
   return list.length ? list : undefined;

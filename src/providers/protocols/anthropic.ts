@@ -11,6 +11,7 @@ import {
   type Emit,
   effortOf,
   finishFor,
+  listed,
   type Protocol,
   say,
   unlessEmpty,
@@ -80,12 +81,14 @@ export const anthropic: Protocol<Payload, Page> = {
   }),
   decode,
   readModels: ({ data, has_more, last_id }) => ({
-    models: data.map((model) => ({
-      id: model.id,
-      name: model.display_name,
-      contextWindow: model.max_input_tokens || undefined,
-      maxOutputTokens: model.max_tokens || undefined,
-    })),
+    models: data.map((model) =>
+      listed({
+        id: model.id,
+        name: model.display_name,
+        contextWindow: model.max_input_tokens,
+        maxOutputTokens: model.max_tokens,
+      }),
+    ),
     next: has_more && last_id ? { after_id: last_id } : undefined,
   }),
 };

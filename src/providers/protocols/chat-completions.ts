@@ -1,7 +1,7 @@
 // Chat Completions, the protocol of most hosts. No two speak it quite alike.
 
 import type { ImagePart, TextPart } from "../../core/chat.ts";
-import type { HostedSpec, ModelInfo, ModelTurn } from "../../core/model.ts";
+import type { HostedSpec, ModelTurn } from "../../core/model.ts";
 import type { Host } from "../hosts.ts";
 import { type AssistantTurn, callsOf, textOf } from "../layout.ts";
 import {
@@ -15,22 +15,9 @@ import {
   unlessEmpty,
 } from "../protocol.ts";
 import { type ChatState, type Chunk, decodeChat } from "./chat-decoder.ts";
+import { type ChatModelList, readChatModels } from "./chat-models.ts";
 
-/** OpenAI gives only the id. The other fields are those of OpenRouter, Groq, Mistral and vLLM. */
-interface Listed {
-  id: string;
-  name?: string;
-  context_length?: number;
-  context_window?: number;
-  max_context_length?: number;
-  max_model_len?: number;
-  max_completion_tokens?: number;
-  top_provider?: { max_completion_tokens?: number };
-  capabilities?: { completion_chat?: boolean };
-  pricing?: { prompt?: string; completion?: string; input_cache_read?: string; input_cache_write?: string };
-}
-
-export const chatCompletions: Protocol<Chunk, { data: Listed[] | null }> = {
+export const chatCompletions: Protocol<Chunk, ChatModelList> = {
   headers: (apiKey) => ({ authorization: apiKey && `Bearer ${apiKey}` }),
   route: () => "/chat/completions",
   encode: ({ system, tools, turns }, model, host) => ({
@@ -49,10 +36,7 @@ export const chatCompletions: Protocol<Chunk, { data: Listed[] | null }> = {
     messages: [...(system ? [{ role: "system", content: system }] : []), ...encodeTurns(turns, host)],
   }),
   decode: decodeChat,
-  // Ollama without models gives null.
-  readModels: ({ data }) => ({
-    models: data === null ? [] : data.filter((model) => model.capabilities?.completion_chat !== false).map(describe),
-  }),
+  readModels: readChatModels,
 };
 
 function encodeReasoning({ reasoning }: HostedSpec, { reasoningOption }: Host): object {
@@ -121,21 +105,4 @@ function encodeAssistant(turn: AssistantTurn, host: Host): { role: string; conte
   if (field !== "content") return { ...message, ...(field && { [field]: reasoning }) };
   const thinking = { type: "thinking", thinking: [{ type: "text", text: reasoning }] };
   return { ...message, content: text ? [thinking, { type: "text", text }] : [thinking] };
-}
-
-function describe({ id, name, pricing, ...model }: Listed): ModelInfo {
-  // OpenRouter prices one token, and gives -1 when the price depends on the route.
-  const [input, output, cacheRead, cacheWrite] = [
-    pricing?.prompt,
-    pricing?.completion,
-    pricing?.input_cache_read,
-    pricing?.input_cache_write,
-  ].map((price) => (price && Number(price) >= 0 ? Math.round(Number(price) * 1e12) / 1e6 : undefined));
-  return {
-    id,
-    name,
-    contextWindow: model.context_length ?? model.context_window ?? model.max_context_length ?? model.max_model_len,
-    maxOutputTokens: (model.top_provider ?? model).max_completion_tokens ?? undefined,
-    price: input === undefined || output === undefined ? undefined : { input, output, cacheRead, cacheWrite },
-  };
 }

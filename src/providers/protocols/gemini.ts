@@ -11,6 +11,7 @@ import {
   type Finish,
   finishFor,
   labelledImages,
+  listed,
   type Protocol,
   SKIP_SIGNATURE,
   say,
@@ -50,6 +51,9 @@ interface Page {
 /** These take a budget and no level, no image in a result, and need no signatures. */
 const BEFORE_GEMINI_3 = /gemini-[12]\b/;
 
+/** These list `generateContent` too, but make pictures, video, music or speech, or need a tool or an API of their own. */
+const NOT_FOR_CHAT = /\b(image|banana|omni|lyria|tts|computer-use|deep-research|antigravity)\b/;
+
 export const gemini: Protocol<Chunk, Page> = {
   headers: (apiKey) => ({ "x-goog-api-key": apiKey }),
   route: ({ id }) => `/models/${encodeURIComponent(bareId(id))}:streamGenerateContent?alt=sse`,
@@ -70,12 +74,15 @@ export const gemini: Protocol<Chunk, Page> = {
   readModels: ({ models, nextPageToken }) => ({
     models: models
       .filter((model) => model.supportedGenerationMethods?.includes("generateContent") ?? true)
-      .map((model) => ({
-        id: bareId(model.name),
-        name: model.displayName,
-        contextWindow: model.inputTokenLimit,
-        maxOutputTokens: model.outputTokenLimit,
-      })),
+      .filter((model) => !NOT_FOR_CHAT.test(model.name))
+      .map((model) =>
+        listed({
+          id: bareId(model.name),
+          name: model.displayName,
+          contextWindow: model.inputTokenLimit,
+          maxOutputTokens: model.outputTokenLimit,
+        }),
+      ),
     next: nextPageToken ? { pageToken: nextPageToken } : undefined,
   }),
 };

@@ -17,6 +17,7 @@ import {
   unlessEmpty,
 } from "../protocol.ts";
 import { chatCompletions } from "./chat-completions.ts";
+import { type ChatModelList, readChatModels } from "./chat-models.ts";
 
 type Item = JsonObject & {
   type: string;
@@ -51,7 +52,10 @@ interface Payload extends Answer {
   response?: Answer;
 }
 
-export const responses: Protocol<Payload> = {
+/** OpenAI lists only ids. These models are not served by Responses, or only with a built-in tool. */
+const NOT_FOR_CHAT = /^gpt-3\.5-turbo-(instruct|16k)|-search-(preview|api)|deep-research|computer-use/;
+
+export const responses: Protocol<Payload, ChatModelList> = {
   headers: chatCompletions.headers,
   route: () => "/responses",
   encode: ({ system, tools, turns }, { id, maxOutputTokens, reasoning }) => ({
@@ -74,7 +78,7 @@ export const responses: Protocol<Payload> = {
     input: turns.flatMap(encodeTurn),
   }),
   decode,
-  readModels: chatCompletions.readModels,
+  readModels: (page) => ({ models: readChatModels(page).models.filter(({ id }) => !NOT_FOR_CHAT.test(id)) }),
 };
 
 function encodeReasoning(effort: string): object {

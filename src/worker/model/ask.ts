@@ -1,4 +1,4 @@
-import { AgentError, toErrorData } from "../../core/errors.ts";
+import { AgentError, type ErrorData, toErrorData } from "../../core/errors.ts";
 import { spent } from "../../core/next.ts";
 import { abortable, sleep } from "../../core/time.ts";
 import { fallsBack, retryDelay } from "../../providers/retry.ts";
@@ -42,6 +42,7 @@ async function askModel(context: RunContext, model: Candidate): Promise<AgentErr
       return undefined;
     } catch (error) {
       if (!(error instanceof AgentError)) throw error;
+      Object.assign(error, { model: identify(model) });
       const mayRetry =
         retries < context.limits.maxRetries && !isCutOff(context, model) && !spent(context.run, context.limits);
       const delayMs = mayRetry ? retryDelay(error, retries) : undefined;
@@ -50,6 +51,10 @@ async function askModel(context: RunContext, model: Candidate): Promise<AgentErr
       await sleep(delayMs, context.signal);
     }
   }
+}
+
+function identify({ spec }: Candidate): ErrorData["model"] {
+  return { provider: spec.provider, id: spec.id, ...("baseUrl" in spec && { baseUrl: spec.baseUrl }) };
 }
 
 /** The first model is the one that was wanted, so the error stays its own. It also says why the next did not help. */
