@@ -94,6 +94,8 @@ export interface WorkerSide {
   deleteMemory(collection: string, id: string): Promise<boolean>;
 
   loadKey(origin: string): Promise<string | undefined>;
+  /** The origins that have a key on this device. */
+  listKeys(): Promise<string[]>;
   /** `undefined` forgets it. */
   saveKey(origin: string, key: string | undefined): Promise<void>;
   checkKey(endpoint: Required<Endpoint>, secrets: Secrets): Promise<void>;

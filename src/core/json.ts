@@ -28,3 +28,11 @@ export function canonicalJson(value: unknown): string {
   const sorted = (object: object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
   return JSON.stringify(value, (_, inner) => (isObject(inner) ? sorted(inner) : inner));
 }
+
+/** IndexedDB saves a value that is nested much deeper than this, but reads it back as `null`. */
+export const MAX_DEPTH = 1000;
+
+export function isTooDeep(value: unknown, limit = MAX_DEPTH): boolean {
+  if (typeof value !== "object" || !value) return false;
+  return limit === 0 || Object.values(value).some((inner) => isTooDeep(inner, limit - 1));
+}

@@ -1,25 +1,9 @@
 import source from "virtual:worker";
 import { AgentError, messageOf } from "../core/errors.ts";
 import { sleep } from "../core/time.ts";
-
-interface ScriptPolicy {
-  createScriptURL(url: string): string;
-}
-declare const trustedTypes: { createPolicy(name: string, rules: ScriptPolicy): ScriptPolicy } | undefined;
+import { startWorker } from "../tools/start-worker.ts";
 
 const START_MS = 20_000;
-
-let policy: ScriptPolicy | undefined;
-
-/** The URL in the form that a page which requires Trusted Types accepts. The policy is ours alone, and made once. */
-function trusted(url: string): string {
-  try {
-    policy ??= trustedTypes?.createPolicy("tabloop", { createScriptURL: (own) => own });
-  } catch {
-    // There are no Trusted Types, or the page does not allow this policy. If it needs one, `new Worker` says so.
-  }
-  return policy?.createScriptURL(url) ?? url;
-}
 
 /**
  * Starts the worker, and resolves to what `greet` gets from it. A worker that does not load says nothing about why,
@@ -29,7 +13,6 @@ export async function spawn<T>(workerUrl: string | undefined, greet: (worker: Wo
   if (typeof Worker === "undefined") {
     throw new AgentError("worker_failed", "Tabloop needs a browser with Web Workers, and this is none.");
   }
-  const url = workerUrl ?? URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const settled = new AbortController();
   const { signal } = settled;
   let directive: string | undefined;
@@ -41,7 +24,7 @@ export async function spawn<T>(workerUrl: string | undefined, greet: (worker: Wo
   document.addEventListener("securitypolicyviolation", blame, { signal });
 
   try {
-    const started = new Worker(trusted(url), { name: "tabloop" });
+    const started = startWorker(source, workerUrl);
     worker = started;
     const failed = new Promise<never>((_, reject) => {
       started.addEventListener("error", (event) => reject(event.message || "its script did not load"), { signal });
@@ -55,7 +38,6 @@ export async function spawn<T>(workerUrl: string | undefined, greet: (worker: Wo
     throw new AgentError("worker_failed", `Tabloop's worker could not start: ${explain(error, directive, workerUrl)}`);
   } finally {
     settled.abort();
-    if (!workerUrl) URL.revokeObjectURL(url);
   }
 }
 

@@ -13,6 +13,8 @@ export async function loop(context: RunContext): Promise<void> {
     const action = next(context.state, context.run, context.limits);
     switch (action.type) {
       case "ask":
+        if (context.deferred) await context.page.afterStep();
+        context.deferred = false;
         if ((await ask(context)) === "offline") return context.commit([{ type: "wait", for: "network" }]);
         break;
       case "plan":

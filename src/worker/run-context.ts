@@ -30,6 +30,9 @@ export interface RunContext extends Environment {
   /** The page may have work that a tool left for after its step. Asking at every step would cost a round trip. */
   deferred: boolean;
 
+  /** What it takes to call a model now. It is asked for each request, so that a forgotten key is not sent again. */
+  secretsFor(model: ModelSpec): Promise<Secrets | undefined>;
+
   /** Appends outcomes, or throws if this is no longer the driver. `strict` is for the start of a side effect. */
   commit(outcomes: Appended[] | (() => Appended[]), options?: { strict: boolean }): Promise<void>;
   /** Resolves at the next commit, from any tab. */

@@ -115,6 +115,7 @@ export function createService(settings: WorkerSettings, page: Remote<PageSide>):
     deleteMemory: memory.delete,
 
     loadKey: (origin) => loadKey(database, origin),
+    listKeys: () => database.read(["keys"], (tx) => tx.objectStore("keys").getAllKeys()),
     saveKey: (origin, key) => (key === undefined ? deleteKey(database, origin) : saveKey(database, origin, key)),
     checkKey: (endpoint, secrets) => checkKey(endpoint, secrets, question()),
     listModels: (endpoint, secrets) => listModels(endpoint, secrets, question()),

@@ -120,6 +120,7 @@ async function drive(
     limits: env.settings.limits,
     headStarts: new Map(),
     deferred: true,
+    secretsFor: async (model) => (await env.page.capabilities([model], [])).secrets[0],
     draft: host.draft,
     show: (change) => signal.aborted || host.show(change),
     async commit(outcomes, options) {
