@@ -1,13 +1,9 @@
-import { type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
+import { type IDBPDatabase, openDB } from "idb";
 import { AgentError, messageOf } from "../core/errors.ts";
 import { after } from "../core/time.ts";
-import { type DatabaseSchema, MIGRATIONS, type Migration, type StoreName } from "./schema.ts";
-
-export type Transaction<Mode extends IDBTransactionMode = "readwrite"> = IDBPTransaction<
-  DatabaseSchema,
-  StoreName[],
-  Mode
->;
+import { fromIdb, type IdbTransaction } from "./idb-transaction.ts";
+import { MIGRATIONS, type Migration, type StoreName } from "./schema.ts";
+import type { Tables, Transaction } from "./tables.ts";
 
 /** How long another tab gets to close its older connection. */
 const BLOCKED_MS = 3000;
@@ -15,10 +11,10 @@ const BLOCKED_MS = 3000;
 const SILENT_MS = 60_000;
 
 /** One agent's database: it opens on first use, opens again when it was closed from outside, and names its faults. */
-export class Database {
+export class Database implements Tables {
   readonly #name: string;
   readonly #migrations: readonly Migration[];
-  #connection: Promise<IDBPDatabase<DatabaseSchema>> | undefined;
+  #connection: Promise<IDBPDatabase> | undefined;
   /** An open is blocked. Later ones queue behind it, and get no event to say so. */
   #blocked = false;
 
@@ -27,25 +23,25 @@ export class Database {
     this.#migrations = migrations;
   }
 
-  read<T>(stores: StoreName[], work: (transaction: Transaction<"readonly">) => Promise<T>): Promise<T> {
+  read<T>(stores: StoreName[], work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.#transact((db) => db.transaction(stores, "readonly"), work);
   }
 
-  /** All of `work` is saved, or none of it. It may run twice. `strict` waits until the disk has it. */
   write<T>(stores: StoreName[], work: (transaction: Transaction) => Promise<T>, { strict = false } = {}): Promise<T> {
     const durability = strict ? "strict" : "relaxed";
     return this.#transact((db) => db.transaction(stores, "readwrite", { durability }), work);
   }
 
-  async #transact<Mode extends IDBTransactionMode, T>(
-    begin: (db: IDBPDatabase<DatabaseSchema>) => Transaction<Mode>,
-    work: (transaction: Transaction<Mode>) => Promise<T>,
+  async #transact<T>(
+    begin: (db: IDBPDatabase) => IdbTransaction,
+    work: (transaction: Transaction) => Promise<T>,
   ): Promise<T> {
     for (let mayReopen = true; ; mayReopen = false) {
       this.#connection ??= this.#open();
       const connection = this.#connection;
       try {
-        return await complete(begin(await connection), work);
+        const transaction = begin(await connection);
+        return await complete(transaction, () => work(fromIdb(transaction)));
       } catch (error) {
         if (error instanceof AgentError && !error.code.startsWith("storage_")) throw error;
         this.#drop(connection);
@@ -62,21 +58,24 @@ export class Database {
     );
   }
 
-  #open(): Promise<IDBPDatabase<DatabaseSchema>> {
+  #open(): Promise<IDBPDatabase> {
     return new Promise((resolve, reject) => {
+      const timers: (() => void)[] = [];
       const giveUp = (ms: number, error: AgentError) => {
         const cancel = after(ms, () => {
           reject(error);
           opening.then((db) => db.close(), reject);
         });
         opening.then(cancel, cancel);
+        timers.push(cancel);
       };
       const blocked = () => {
         this.#blocked = true;
         giveUp(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED));
       };
-      const opening = openDB<DatabaseSchema>(this.#name, this.#migrations.length, {
+      const opening = openDB(this.#name, this.#migrations.length, {
         upgrade: (db, version, _, transaction) => {
+          for (const cancel of timers) cancel();
           const migrate = async () => {
             for (const migration of this.#migrations.slice(version)) await migration(db, transaction);
           };
@@ -95,16 +94,26 @@ export class Database {
 }
 
 /** Does the work and waits for the commit. If the work throws, nothing of it is kept. */
-async function complete<Tx extends Pick<Transaction, "done" | "abort" | "error">, T>(
-  transaction: Tx,
-  work: (transaction: Tx) => Promise<T>,
-): Promise<T> {
+async function complete<T>(transaction: IdbTransaction, work: () => Promise<T>): Promise<T> {
   let cancel = () => {};
   const silent = new Promise<never>((_, reject) => {
-    cancel = after(SILENT_MS, () => reject(silence()));
+    // A large import or upgrade may take minutes, so only a whole period with no answer counts as silence.
+    let answered = false;
+    transaction.addEventListener(
+      "success",
+      () => {
+        answered = true;
+      },
+      true,
+    );
+    const watch = () => {
+      answered = false;
+      cancel = after(SILENT_MS, () => (answered ? watch() : reject(silence())));
+    };
+    watch();
   });
   try {
-    const [value] = await Promise.race([Promise.all([work(transaction), transaction.done]), silent]);
+    const [value] = await Promise.race([Promise.all([work(), transaction.done]), silent]);
     return value;
   } catch (error) {
     const cause = transaction.error ?? error;

@@ -2,8 +2,8 @@ import { newId } from "../core/id.ts";
 import type { Draft, Entry } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
 import { textOf } from "../core/state.ts";
-import type { Database, Transaction } from "./database.ts";
-import { type ChatRow, under } from "./schema.ts";
+import type { ChatRow } from "./schema.ts";
+import { readable, type Tables, type Transaction } from "./tables.ts";
 
 /** How far a reader has come in which journal. */
 export interface Cursor {
@@ -35,12 +35,14 @@ export interface JournalStore {
 
 const TITLE_LENGTH = 60;
 
-export function journalStore(database: Database, chatId: string): JournalStore {
-  async function readTail(transaction: Transaction<IDBTransactionMode>, cursor: Cursor) {
+export function journalStore(tables: Tables, chatId: string): JournalStore {
+  async function readTail(transaction: Transaction, cursor: Cursor) {
     const row = await transaction.objectStore("chats").get(chatId);
     const from = row?.journalId === cursor.journalId ? cursor.length : 0;
     const commits =
-      row && row.length > from ? await transaction.objectStore("commits").getAll(under(chatId, from)) : [];
+      row && row.length > from
+        ? readable(await transaction.objectStore("commits").getAll({ under: chatId, from }))
+        : [];
     return { row, tail: { journalId: row?.journalId, commits } };
   }
 
@@ -54,7 +56,7 @@ export function journalStore(database: Database, chatId: string): JournalStore {
     const commit = decided.map(({ whole, ...entry }) => entry);
     const writes = Promise.all([
       transaction.objectStore("commits").add(commit, [chatId, chat.length]),
-      transaction.objectStore("chats").put({ ...chat, length: chat.length + 1, updatedAt: first.at }),
+      transaction.objectStore("chats").put({ ...chat, length: chat.length + 1, updatedAt: first.at }, chatId),
       ...decided.map((entry) => {
         if (entry.type === "end" || entry.type === "stop") return transaction.objectStore("drafts").delete(chatId);
         if (entry.type !== "result" || entry.whole === undefined) return undefined;
@@ -69,16 +71,16 @@ export function journalStore(database: Database, chatId: string): JournalStore {
   }
 
   return {
-    read: (cursor) => database.read(["chats", "commits"], async (tx) => (await readTail(tx, cursor)).tail),
+    read: (cursor) => tables.read(["chats", "commits"], async (tx) => (await readTail(tx, cursor)).tail),
     append: (cursor, decide, options) =>
-      database.write(["chats", "commits", "results", "drafts"], (tx) => append(tx, cursor, decide), options),
+      tables.write(["chats", "commits", "results", "drafts"], (tx) => append(tx, cursor, decide), options),
     loadResult: (callId) =>
-      database.read(["results"], async (tx) => (await tx.objectStore("results").get([chatId, callId]))?.output),
-    loadDraft: () => database.read(["drafts"], (tx) => tx.objectStore("drafts").get(chatId)),
+      tables.read(["results"], async (tx) => (await tx.objectStore("results").get([chatId, callId]))?.output),
+    loadDraft: () => tables.read(["drafts"], async (tx) => (await tx.objectStore("drafts").get(chatId)) ?? undefined),
     saveDraft: (draft) =>
-      database.write(["chats", "drafts"], async (tx) => {
+      tables.write(["chats", "drafts"], async (tx) => {
         // A chat that was deleted in mid-answer must leave nothing behind.
-        if (await tx.objectStore("chats").getKey(chatId)) await tx.objectStore("drafts").put(draft, chatId);
+        if (await tx.objectStore("chats").has(chatId)) await tx.objectStore("drafts").put(draft, chatId);
       }),
   };
 }

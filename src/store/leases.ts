@@ -1,14 +1,17 @@
-import type { Database } from "./database.ts";
+import type { Tables } from "./tables.ts";
 
-/** Takes or renews the lease on a chat for `ms`, unless another holds it who has not `left`. Whether it is now ours. */
-export function claimLease(
-  database: Database,
-  chatId: string,
-  { holder, ms, left }: { holder: string; ms: number; left: (holder: string) => boolean },
-): Promise<boolean> {
-  return database.write(["leases"], async (tx) => {
+export interface LeaseClaim {
+  holder: string;
+  /** How long a lease lasts after it was last renewed. */
+  ms: number;
+  /** Whether the page of this id has been left, which frees its lease at once. */
+  left: (holder: string) => boolean;
+}
+
+export function claimLease(tables: Tables, chatId: string, { holder, ms, left }: LeaseClaim): Promise<boolean> {
+  return tables.write(["leases"], async (tx) => {
     const lease = await tx.objectStore("leases").get(chatId);
-    // Either way round, since the clock may have been set back.
+    // The absolute value, since the clock may have been set back.
     const fresh = lease && Math.abs(Date.now() - lease.renewedAt) < ms;
     const held = fresh && lease.holder !== holder && !left(lease.holder);
     if (!held) await tx.objectStore("leases").put({ holder, renewedAt: Date.now() }, chatId);
@@ -16,8 +19,8 @@ export function claimLease(
   });
 }
 
-export function releaseLease(database: Database, chatId: string, holder: string): Promise<void> {
-  return database.write(["leases"], async (tx) => {
+export function releaseLease(tables: Tables, chatId: string, holder: string): Promise<void> {
+  return tables.write(["leases"], async (tx) => {
     if ((await tx.objectStore("leases").get(chatId))?.holder === holder) await tx.objectStore("leases").delete(chatId);
   });
 }

@@ -1,6 +1,6 @@
 // The layout of the database. This is a stored format: see docs/persistence.md before changing it.
 
-import type { DBSchema, IDBPDatabase, IDBPTransaction, StoreNames } from "idb";
+import type { IDBPDatabase, IDBPTransaction } from "idb";
 import type { ChatInfo } from "../core/chat.ts";
 import type { Draft, Entry } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
@@ -13,7 +13,8 @@ export interface ChatRow extends ChatInfo {
   length: number;
 }
 
-export interface DatabaseSchema extends DBSchema {
+/** The key and the value of each store. */
+export interface Records {
   chats: { key: string; value: ChatRow };
   /** Entries that were appended together. */
   commits: { key: [chatId: string, position: number]; value: Entry[] };
@@ -27,11 +28,11 @@ export interface DatabaseSchema extends DBSchema {
   keys: { key: string; value: { lock: CryptoKey; iv: Uint8Array<ArrayBuffer>; sealed: ArrayBuffer } };
 }
 
-export type StoreName = StoreNames<DatabaseSchema>;
+export type StoreName = keyof Records;
 
 export type Migration = (
-  db: IDBPDatabase<DatabaseSchema>,
-  transaction: IDBPTransaction<DatabaseSchema, StoreName[], "versionchange">,
+  db: IDBPDatabase,
+  transaction: IDBPTransaction<unknown, string[], "versionchange">,
 ) => void | Promise<void>;
 
 /** The database's version is the length of this list. Add to its end, and never change one that has been released. */
@@ -42,8 +43,3 @@ export const MIGRATIONS: readonly Migration[] = [
     for (const name of ["commits", "results", "drafts", "leases", "keys"] as const) db.createObjectStore(name);
   },
 ];
-
-/** Every key `[first, …]`. Arrays sort after numbers and strings, so `[]` is past any second element. */
-export function under(first: string, from?: number): IDBKeyRange {
-  return IDBKeyRange.bound(from === undefined ? [first] : [first, from], [first, []]);
-}

@@ -1,24 +1,24 @@
 // The export file. This is a stored format: see docs/persistence.md before changing it.
 
-import { AgentError } from "../core/errors.ts";
-import type { Entry } from "../core/journal.ts";
-import { isObject, parseJson } from "../core/json.ts";
-import { NO_USAGE } from "../core/usage.ts";
-import type { DatabaseSchema } from "./schema.ts";
+import { AgentError } from "../../core/errors.ts";
+import type { Entry } from "../../core/journal.ts";
+import { isObject, parseJson } from "../../core/json.ts";
+import { NO_USAGE } from "../../core/usage.ts";
+import type { Records } from "../schema.ts";
 
 export const FORMAT = "tabloop";
 export const VERSION = 1;
 
-export interface ArchivedChat extends Omit<DatabaseSchema["chats"]["value"], "journalId" | "length"> {
+export interface ArchivedChat extends Omit<Records["chats"]["value"], "journalId" | "length"> {
   commits: Entry[][];
-  results: DatabaseSchema["results"]["value"][];
+  results: Records["results"]["value"][];
 }
 
 export interface Archive {
   format: typeof FORMAT;
   version: typeof VERSION;
   chats: ArchivedChat[];
-  memory: DatabaseSchema["memory"]["value"][];
+  memory: Records["memory"]["value"][];
 }
 
 /**

@@ -1,0 +1,69 @@
+import type { ImportResult } from "../core/bridge.ts";
+import type { ChatInfo } from "../core/chat.ts";
+import type { Entry } from "../core/journal.ts";
+import type { MemoryStore } from "../core/tool.ts";
+import { exportAll } from "./archive/export.ts";
+import { importAll } from "./archive/import.ts";
+import { deleteChat, forkChat, listChats, renameChat } from "./chats.ts";
+import { Database } from "./database.ts";
+import { type JournalStore, journalStore } from "./journals.ts";
+import { deleteKey, listKeys, loadKey, saveKey } from "./keys.ts";
+import { claimLease, type LeaseClaim, releaseLease } from "./leases.ts";
+import { memoryStore } from "./memory.ts";
+import { chatSearch } from "./search.ts";
+import type { Tables } from "./tables.ts";
+
+/** Everything that one agent saves. */
+export interface Store {
+  journal(chatId: string): JournalStore;
+
+  /** Most recently changed first. With `search`, only those whose title or messages hold every word of it. */
+  listChats(search?: string): Promise<ChatInfo[]>;
+  renameChat(chatId: string, title: string): Promise<void>;
+  deleteChat(chatId: string): Promise<void>;
+  /** Makes a new chat of another's journal, followed by `entry`. */
+  fork(fromChatId: string, toChatId: string, entry: Entry): Promise<void>;
+
+  /** `changed` is called after each write through the returned object. */
+  memory(changed: (collection: string) => void): MemoryStore;
+
+  /** The origins that have a key on this device. */
+  listKeys(): Promise<string[]>;
+  loadKey(origin: string): Promise<string | undefined>;
+  /** `undefined` forgets it. */
+  saveKey(origin: string, key: string | undefined): Promise<void>;
+
+  /** Takes or renews the lease on a chat. Resolves to whether the claim's holder has it. */
+  claimLease(chatId: string, claim: LeaseClaim): Promise<boolean>;
+  releaseLease(chatId: string, holder: string): Promise<void>;
+
+  /** Chats and memory, as JSON. */
+  exportAll(): Promise<string>;
+  /** `collections` are those of memory that changed. */
+  importAll(file: string | Blob): Promise<ImportResult & { collections: string[] }>;
+}
+
+/** The store in the IndexedDB database of this name. */
+export function openStore(name: string): Store {
+  return storeIn(new Database(name));
+}
+
+/** The store in any tables. `storeIn(inMemoryTables())` needs no browser. */
+export function storeIn(tables: Tables): Store {
+  const search = chatSearch(tables);
+  return {
+    journal: (chatId) => journalStore(tables, chatId),
+    listChats: (text) => (text?.trim() ? search(text) : listChats(tables)),
+    renameChat: (chatId, title) => renameChat(tables, chatId, title),
+    deleteChat: (chatId) => deleteChat(tables, chatId),
+    fork: (fromChatId, toChatId, entry) => forkChat(tables, fromChatId, toChatId, entry),
+    memory: (changed) => memoryStore(tables, changed),
+    listKeys: () => listKeys(tables),
+    loadKey: (origin) => loadKey(tables, origin),
+    saveKey: (origin, key) => (key === undefined ? deleteKey(tables, origin) : saveKey(tables, origin, key)),
+    claimLease: (chatId, claim) => claimLease(tables, chatId, claim),
+    releaseLease: (chatId, holder) => releaseLease(tables, chatId, holder),
+    exportAll: () => exportAll(tables),
+    importAll: (file) => importAll(tables, file),
+  };
+}
