@@ -1,6 +1,6 @@
 // What the widget remembers between pages. It is in Web Storage, which can be read without starting the worker.
 
-import type { HostedModel } from "tabloop";
+import type { HostedModel, Remember } from "tabloop";
 
 interface OnDevice {
   chatId: string;
@@ -18,7 +18,13 @@ interface InTab {
   chatId: string;
   open: boolean;
   draft: string;
+  /** The draft was sent before set-up, and is to be sent after it. */
+  pending: boolean;
+  focused: boolean;
+  scroll: { chatId: string; top: number; first: number };
   signingIn: boolean;
+  /** The lifetime last chosen for a key, which is offered again when that key is gone. */
+  remember: Remember;
 }
 
 export type Saved = ReturnType<typeof savedFor>;
@@ -28,7 +34,7 @@ export function savedFor(name: string) {
   return { device: record<OnDevice>("localStorage", key), tab: record<InTab>("sessionStorage", key) };
 }
 
-/** Where site data is blocked, the very mention of an area throws, and the fields last as long as the page. */
+/** Where site data is blocked, even reading `window[area]` throws, and the fields last as long as the page. */
 function record<Fields>(area: "localStorage" | "sessionStorage", key: string) {
   let fields: Partial<Fields> = {};
   function get(): Partial<Fields> {
