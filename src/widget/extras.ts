@@ -1,0 +1,6 @@
+// What is large and optional, loaded on first use. The site's bundler splits each off into a file of its own.
+// The script tag has no bundler, so its build replaces this module with extras-beside.ts.
+
+export const loadMath = () => import("./markdown/typeset.ts");
+export const loadHighlighter = () => import("./markdown/highlight.ts");
+export const loadEntities = () => import("./markdown/entities.ts");
