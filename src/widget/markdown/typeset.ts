@@ -1,4 +1,5 @@
 // TeX to MathML, loaded with the first formula.
+/// <reference path="./raw.d.ts" />
 
 import temml from "temml";
 import css from "temml/dist/Temml-Local.css?raw";
