@@ -21,6 +21,7 @@ export type ErrorCode =
   | "storage_full"
   | "storage_blocked"
   | "storage_newer"
+  | "storage_damaged"
   | "storage_unavailable"
   // The caller's
   | "bad_option"

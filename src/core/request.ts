@@ -1,5 +1,6 @@
 // From state to what a model reads. The same state always gives the same request, so prompt caches hold.
 
+import type { ReasoningPart, TextPart } from "./chat.ts";
 import type { Compaction } from "./journal.ts";
 import { toText } from "./json.ts";
 import type { AnsweredCall, ModelSpec, ModelTurn } from "./model.ts";
@@ -27,7 +28,7 @@ export interface Passage {
 export function passagesOf(state: State, compaction: Compaction, resultTokens: number): Passage[] {
   const { summary, turnsFrom, resultsFrom } = compaction;
   const passages: Passage[] = [];
-  if (turnsFrom > 0) passages.push(said(0, `A summary of the earlier part of this conversation:\n\n${summary}`));
+  if (turnsFrom > 0) passages.push(userPassage(0, `A summary of the earlier part of this conversation:\n\n${summary}`));
 
   // The request that the remaining steps were working on stays, word for word.
   const request = state.turns.findLastIndex((turn, position) => position <= turnsFrom && turn.kind === "user");
@@ -36,15 +37,15 @@ export function passagesOf(state: State, compaction: Compaction, resultTokens: n
     .filter(({ turn, position }) => (position >= turnsFrom || position === request) && turn.kind !== "aside");
 
   spoken.forEach(({ turn, position }, i) => {
-    const passedOver = spoken[i + 1]?.turn.kind === "user";
-    // The user has moved on from something that was refused. Sending its images again would spoil every later request.
-    const spoilt = passedOver && turn.kind !== "aside" && turn.refused;
-    const allowance = spoilt || (turn.kind === "step" && position < resultsFrom) ? 0 : resultTokens;
+    const userSpokeNext = spoken[i + 1]?.turn.kind === "user";
+    // The user sent another message after this turn was refused. With its images, every later request would be too.
+    const skipped = userSpokeNext && turn.kind !== "aside" && turn.refused;
+    const allowance = skipped || (turn.kind === "step" && position < resultsFrom) ? 0 : resultTokens;
     const passage = toPassage(turn, position, allowance);
     if (passage) passages.push(passage);
-    // Few models go on from their own words, so they are given something to answer.
-    const unanswered = turn.kind === "step" && callsOf(turn).length === 0 && !passedOver;
-    if (unanswered && turn.finish !== "pause") passages.push(said(position, turn.note ?? CONTINUE));
+    // Few models can continue their own message, so a user turn asks them to.
+    const unanswered = turn.kind === "step" && callsOf(turn).length === 0 && !userSpokeNext;
+    if (unanswered && turn.finish !== "pause") passages.push(userPassage(position, turn.note ?? CONTINUE));
   });
   return passages;
 }
@@ -56,9 +57,9 @@ export function turnsOf(passages: readonly Passage[], binding: string): ModelTur
   return passages.flatMap(({ turn, opaque }, i): ModelTurn[] => {
     if (turn.role === "assistant" && opaque?.binding === binding) return [{ ...turn, opaque: opaque.state }];
     if (turn.role === "user" || turn.parts.some((part) => part.type === "call")) return [turn];
-    // A paused turn is nothing without its state, and no request may end on the model's own words.
+    // A paused turn cannot be continued without its state, and no request may end with the model's own message.
     const spoke = turn.parts.some((part) => part.type === "text" && part.text.trim());
-    return [...(spoke ? [turn] : []), ...(i === passages.length - 1 ? [said(0, CONTINUE).turn] : [])];
+    return [...(spoke ? [turn] : []), ...(i === passages.length - 1 ? [userPassage(0, CONTINUE).turn] : [])];
   });
 }
 
@@ -67,7 +68,7 @@ export function keyOf(model: ModelSpec): string {
   return [model.provider, "baseUrl" in model ? model.baseUrl : "", model.id, model.twin].join(" ");
 }
 
-function said(position: number, text: string): Passage {
+function userPassage(position: number, text: string): Passage {
   const turn: ModelTurn = { role: "user", parts: [{ type: "text", text }] };
   return { position, turn, tokens: tokensOf(turn), abridged: false };
 }
@@ -89,7 +90,9 @@ const NO_IMAGE = { type: "text", text: "[An image that could not be sent.]" } as
 function convert(source: Turn, position: number, resultTokens: number): Passage | undefined {
   if (source.kind === "aside") return undefined;
   if (source.kind === "user") {
-    const parts = source.parts.map((part) => (part.type === "image" && resultTokens === 0 ? NO_IMAGE : part));
+    const parts = source.parts
+      .filter((part) => part.type === "text" || part.type === "image")
+      .map((part) => (part.type === "image" && resultTokens === 0 ? NO_IMAGE : part));
     const turn: ModelTurn = { role: "user", parts };
     return { position, turn, tokens: tokensOf(turn), abridged: false };
   }
@@ -97,8 +100,8 @@ function convert(source: Turn, position: number, resultTokens: number): Passage 
   const calls = callsOf(source);
   if (calls.length === 0 && !textOf(source).trim() && source.finish !== "pause") return undefined;
   let abridged = false;
-  const parts = source.parts.map((part) => {
-    if (part.type !== "call") return part;
+  const parts = source.parts.flatMap((part): TextPart | ReasoningPart | AnsweredCall | [] => {
+    if (part.type !== "call") return part.type === "text" || part.type === "reasoning" ? part : [];
     const answer = answered(part, resultTokens / calls.length);
     abridged ||= answer.abridged;
     return answer.call;

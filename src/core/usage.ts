@@ -16,7 +16,7 @@ export interface Usage {
   costIsPartial?: boolean;
 }
 
-/** The price of a million tokens. Cached tokens cost the same as `input` unless their price is given. */
+/** The price of a million tokens. Unless given, `cacheRead` is `input`, and `cacheWrite` is 1.25 times `input`. */
 export interface Price {
   input: number;
   output: number;
@@ -46,9 +46,12 @@ function hasUnpricedTokens({ cost, costIsPartial, inputTokens, outputTokens }: P
   return cost === undefined ? !!(inputTokens || outputTokens) : !!costIsPartial;
 }
 
+/** What Anthropic and OpenAI charge for a write to the prompt cache, as a multiple of the price of input. */
+const CACHE_WRITE_FACTOR = 1.25;
+
 export function withCost(usage: Usage, price: Price | undefined): Usage {
   if (!price || usage.cost !== undefined) return usage;
-  const { input, output, cacheRead = input, cacheWrite = input } = price;
+  const { input, output, cacheRead = input, cacheWrite = input * CACHE_WRITE_FACTOR } = price;
   const uncached = usage.inputTokens - usage.cacheReadTokens - usage.cacheWriteTokens;
   const total =
     uncached * input +

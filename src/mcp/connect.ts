@@ -1,24 +1,9 @@
 import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
-import type { AgentError } from "../core/errors.ts";
 import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, OBJECT, refuse, required, TEXT } from "../core/options.ts";
 import type { Agent, Tool } from "../index.ts";
+import type { McpOptions } from "./options.ts";
 import { Session } from "./session.ts";
 import { toTool } from "./tool.ts";
-
-export interface McpOptions {
-  /** The server's Streamable HTTP endpoint. */
-  url: string | URL;
-  /** Sent with each request to the server, such as `authorization`. Never saved, and never shown to the model. */
-  headers?: Record<string, string>;
-  /** Run its tools without approval, and believe those that say they are read-only. Default false. */
-  trusted?: boolean;
-  /** Put before each tool's name, to keep it apart from the agent's other tools. */
-  prefix?: string;
-  /** The tools to take, by the server's names for them. By default, all. */
-  only?: readonly string[];
-  /** Told when a changed list of tools cannot be taken over. The old tools then stay. By default, `console.error`. */
-  onError?(error: AgentError): void;
-}
 
 export interface McpConnection {
   /** The server's tools as the agent has them now. */

@@ -1,1 +1,2 @@
-export { connectMcp, type McpConnection, type McpOptions } from "./connect.ts";
+export { connectMcp, type McpConnection } from "./connect.ts";
+export type { McpOptions } from "./options.ts";

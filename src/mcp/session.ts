@@ -9,18 +9,18 @@ import type { JsonObject } from "../core/json.ts";
 import { refuse } from "../core/options.ts";
 import { shortenText } from "../core/shorten.ts";
 import { abortable } from "../core/time.ts";
-import type { McpOptions } from "./connect.ts";
+import type { McpOptions } from "./options.ts";
 
 /** The agent's own time limit ends a call, through its signal. The client's must not come first. */
 const CALL_TIMEOUT_MS = 2 ** 31 - 1;
-const GOODBYE_MS = 2000;
+const DISCONNECT_TIMEOUT_MS = 2000;
 
 interface Link {
   client: Client;
   transport: StreamableHTTPClientTransport;
 }
 
-/** The link to one server. It is made anew when the server has forgotten it. */
+/** The connection to one server. It reconnects when the server no longer knows the session. */
 export class Session {
   readonly #url: URL;
   readonly #headers: Record<string, string>;
@@ -54,17 +54,20 @@ export class Session {
     return this.#link;
   }
 
-  async call(name: string, input: JsonObject, signal: AbortSignal, mayRenew = true): Promise<CallToolResult> {
+  async call(tool: RemoteTool, input: JsonObject, signal: AbortSignal, mayRenew = true): Promise<CallToolResult> {
     const link = this.open();
     const { client, transport } = await link;
     try {
-      return await client.callTool({ name, arguments: input }, { signal, timeout: CALL_TIMEOUT_MS });
+      // The client checks a result against `outputSchema` after the tool has run, and would report a faulty schema as
+      // a failed call. The model can read the result whatever its shape.
+      const options = { signal, timeout: CALL_TIMEOUT_MS, toolDefinition: { ...tool, outputSchema: undefined } };
+      return await client.callTool({ name: tool.name, arguments: input }, options);
     } catch (error) {
-      // A 404 for a session means that the call was turned away unread, so it is safe to send again.
+      // A 404 for a session means that the call was refused before it ran, so it is safe to send again.
       if (!mayRenew || !transport.sessionId || statusOf(error) !== 404) throw this.#explain(error, true);
       if (this.#link === link) this.#link = undefined;
       // Closed only afterwards, so that parallel calls get their own 404 and are sent again too.
-      return await this.call(name, input, signal, false).finally(() => client.close());
+      return await this.call(tool, input, signal, false).finally(() => client.close());
     }
   }
 
@@ -73,7 +76,7 @@ export class Session {
     const link = await this.#link?.catch(() => undefined);
     this.#link = undefined;
     if (!link) return;
-    await abortable(link.transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => {});
+    await abortable(link.transport.terminateSession(), AbortSignal.timeout(DISCONNECT_TIMEOUT_MS)).catch(() => {});
     await link.client.close();
   }
 

@@ -3,7 +3,7 @@ import { type ImagePart, isImageType } from "../core/chat.ts";
 import { fingerprint } from "../core/id.ts";
 import { type JsonObject, parseJson, sameJson } from "../core/json.ts";
 import { jsonSchema, type Schema, type Tool } from "../index.ts";
-import type { McpOptions } from "./connect.ts";
+import type { McpOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 
 export function toTool(remote: RemoteTool, session: Session, options: McpOptions): Tool<JsonObject> {
@@ -17,7 +17,7 @@ export function toTool(remote: RemoteTool, session: Session, options: McpOptions
     // What a server says of its own tools decides neither whether one is repeated, nor what an approval is shown as.
     readOnly: trusted && remote.annotations?.readOnlyHint === true,
     label: trusted ? title : undefined,
-    run: async (input, { signal }) => toOutput(await session.call(remote.name, input, signal)),
+    run: async (input, { signal }) => toOutput(await session.call(remote, input, signal)),
   };
 }
 

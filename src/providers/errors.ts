@@ -4,8 +4,9 @@ import { AgentError, type ErrorCode } from "../core/errors.ts";
 import { isObject, type Json, type JsonObject, parseJson, toText } from "../core/json.ts";
 import type { Endpoint, Secrets } from "../core/model.ts";
 import { hostOf } from "./hosts.ts";
+import { saysOverflow } from "./overflow.ts";
 import type { Finish } from "./protocol.ts";
-import { redact } from "./redact.ts";
+import { CREDENTIAL_HEADER, redact } from "./redact.ts";
 
 /** A failure that a provider reported. */
 export class ProviderError extends AgentError {
@@ -13,20 +14,22 @@ export class ProviderError extends AgentError {
   shouldRetry?: boolean;
   /** Set if this is no failure of the request, but the way in which some hosts end a response. */
   finish?: Finish;
+  /** The provider's own words, after the parameter that it blames, without secrets. */
+  said?: string;
 }
 
 /** Tried in order against an error's codes and words, before its status: hosts agree on neither. */
-const SIGNS: [ErrorCode, RegExp][] = [
+const SIGNS: [ErrorCode, { test(text: string): boolean }][] = [
   ["browser_forbidden", /CORS requests|API_KEY_HTTP_REFERRER_BLOCKED/i],
   [
     "no_credit",
-    /insufficient.(quota|balance|credit)|spend(ing)?.limit|billing_(error|hard|not)|credit balance|(any|available) credits|exceeded_current_quota|arrearage/i,
+    /insufficient.(quota|balance|credit)|spend(ing)?.limit|billing_(error|hard|not)|credit balance|(any|available) credits|exceeded_current_quota|arrearage|reached your specified.{0,30}usage limit|credits are depleted|can only afford/i,
   ],
-  ["bad_key", /api.key.(not.valid|invalid|expired)|(invalid|incorrect).(x-)?api.key|authentication_error/i],
   [
-    "context_overflow",
-    /context.length.exceeded|(prompt|input) (is )?too long|maximum (context|prompt) length|reduce the length|exceeded model token limit|available context size|than the context length|exceeds? (the )?context (window|limit)|input token count.{0,40}exceeds|range of input length/i,
+    "bad_key",
+    /api.key.(not.valid|invalid|expired)|(invalid|incorrect).(x-)?api.key|authentication_error|anthropic-workspace-id/i,
   ],
+  ["context_overflow", { test: saysOverflow }],
   [
     "unknown_model",
     /model.not.(found|exist)|(invalid|unknown|not a valid|no such).model|\bmodels?\b.{0,100}(not found|not exist|decommissioned)|not_found_error.{0,20}model/i,
@@ -38,7 +41,7 @@ const IMPLIED_STATUS: [number, RegExp][] = [
   [429, /rate.limit|RESOURCE_EXHAUSTED/i],
   [403, /permission/i],
   [413, /request_too_large/],
-  [400, /invalid/i],
+  [400, /invalid|image_|_image|data_residency/i],
 ];
 
 const BY_STATUS: Partial<Record<number, ErrorCode>> = {
@@ -67,14 +70,29 @@ const EXPLANATIONS: Partial<Record<ErrorCode, [happened: string, advice: string]
 };
 
 const BAD_CALL = /tool_use_failed|(failed to parse|error parsing) tool call/i;
+const POLICY_CODE = /_policy/;
 const FILTERED = /content_filter|content_policy|invalid_prompt|data_inspection_failed|input was flagged/i;
+
+const WORKSPACE_EXPLANATION = [
+  "needs to know which workspace to use",
+  'Give its id (wrkspc_…) in headers, as "anthropic-workspace-id", or use a key that belongs to one workspace.',
+];
+
+/** Finish reasons that say that the host failed, not the model. */
+const OUTAGE = /^(error|network_error|insufficient_system_resource)$/;
 
 /** The error that a payload carries under a status of 200, if any. */
 export function errorIn(payload: JsonObject): Json | undefined {
   const { error, type, object, response, choices } = payload;
   if (error || type === "error" || object === "error") return payload;
   const inner = Array.isArray(choices) ? choices[0] : response;
-  return isObject(inner) && inner.error ? inner.error : undefined;
+  if (!isObject(inner)) return undefined;
+  if (inner.error) return inner.error;
+  // OpenRouter also says "error" when it is the model's call that was malformed.
+  const failed = OUTAGE.test(`${inner.finish_reason}`) && !/^malformed/i.test(`${inner.native_finish_reason}`);
+  return failed || inner.status === "failed"
+    ? `The response ended with: ${inner.finish_reason ?? inner.status}`
+    : undefined;
 }
 
 /** `body` is that of an error response, or what `errorIn` found. */
@@ -93,40 +111,29 @@ export function providerError(
 
   let code = SIGNS.find(([, sign]) => sign.test(signs))?.[0] ?? BY_STATUS[meant];
   code ??= meant < 500 || (meant === 500 && host.lasting500s) ? "bad_request" : "overloaded";
-  const hasKey = secrets.apiKey || Object.keys(secrets.headers ?? {}).some((name) => /auth|key|token/i.test(name));
+  const hasKey = secrets.apiKey || Object.keys(secrets.headers ?? {}).some((name) => CREDENTIAL_HEADER.test(name));
   if (code === "bad_key" && !hasKey) code = "no_key";
 
   const said = redact(words, secrets).trim().slice(0, 600);
   const suspect =
     meant === 404 || meant === 405 ? "baseUrl, with its version segment, and the model's id" : "the model's options";
-  const [happened, advice] = EXPLANATIONS[code] ?? ["refused the request", `Check ${suspect}.`];
+  const explanation = words.includes("anthropic-workspace-id") ? WORKSPACE_EXPLANATION : EXPLANATIONS[code];
+  const [happened, advice] = explanation ?? ["refused the request", `Check ${suspect}.`];
   const message = `${nameOf(endpoint)} ${happened}${said ? `: "${said}"` : ` (status ${status}).`} ${advice}`;
   const failure = new ProviderError(code, message, { status, retryAfterMs: retryAfter(headers, labels) });
+  failure.said = typeof error.param === "string" ? `${redact(error.param, secrets)}: ${said}` : said;
 
   const shouldRetry = headers.get("x-should-retry");
   if (shouldRetry && status >= 400) failure.shouldRetry = shouldRetry === "true";
   if (BAD_CALL.test(signs)) failure.finish = { reason: "invalid", detail: said };
-  else if (FILTERED.test(signs)) failure.finish = { reason: "refusal", detail: said };
+  else if (FILTERED.test(signs) || POLICY_CODE.test(`${error.code}`))
+    failure.finish = { reason: "refusal", detail: said };
   return failure;
 }
 
 /** How a message names an endpoint. */
 export function nameOf(endpoint: Required<Endpoint>): string {
   return `${hostOf(endpoint).name} at ${new URL(endpoint.baseUrl).origin}`;
-}
-
-/** The ways in which an overflow message names the limit. Each also names the size of the request. */
-const NAMED_LIMITS = [
-  /(?:(?:context|prompt) (?:length|size|window)(?: is| of)?|tokens allowed|token limit|n_ctx):? \(?(\d[\d,]{2,})/i,
-  /(?:\d|tokens) > (\d{3,})/,
-  /(\d{3,}) maximum context/,
-  /should be \[1, (\d{3,})/,
-];
-
-/** The limit, in tokens, that an overflow message names. */
-export function windowIn(message: string): number | undefined {
-  const digits = NAMED_LIMITS.map((form) => form.exec(message)?.[1]).find(Boolean);
-  return digits ? Number(digits.replaceAll(",", "")) : undefined;
 }
 
 function unwrap(body: Json): JsonObject {

@@ -19,14 +19,16 @@ export interface Host {
   callIds?: RegExp;
   /** The characters that it refuses in a schema's property names. */
   illegalInKeys?: RegExp;
-  /** It refuses images. */
-  textOnly?: true;
+  /** The only models that it takes images for, if not all. */
+  imageModels?: RegExp;
   /** Its 500s are faults of set-up, which no retry cures. */
   lasting500s?: true;
 
   // Dialects of Chat Completions
   /** The field that asks for reasoning, if not `reasoning_effort`. */
-  reasoningOption?: "reasoning" | "thinking" | "enable_thinking" | "chat_template_kwargs";
+  reasoningOption?: "reasoning" | "thinking" | "thinking_and_effort" | "enable_thinking" | "chat_template_kwargs";
+  /** The models that take `reasoning_effort` in place of `reasoningOption`. */
+  effortModels?: RegExp;
   /** The field that limits the output, if not `max_tokens`. */
   outputOption?: "max_completion_tokens";
   /** It sends usage unasked, and may refuse `stream_options`. */
@@ -70,8 +72,8 @@ const HOSTS: Record<Provider, Host> = {
   deepseek: {
     name: "DeepSeek",
     baseUrl: "https://api.deepseek.com",
-    textOnly: true,
-    reasoningOption: "thinking",
+    imageModels: /^deepseek-flash|vision/,
+    reasoningOption: "thinking_and_effort",
     needsReasoning: true,
   },
   groq: { name: "Groq", baseUrl: "https://api.groq.com/openai/v1" },
@@ -93,6 +95,7 @@ const HOSTS: Record<Provider, Host> = {
     baseUrl: "https://api.moonshot.ai/v1",
     callIds: /^[\w.:-]{1,80}$/,
     reasoningOption: "thinking",
+    effortModels: /^kimi-k[3-9]/,
     needsReasoning: true,
   },
   ollama: {

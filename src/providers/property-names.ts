@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../core/json.ts";
+import { branchesOf } from "../core/schema-ref.ts";
 import { Aliases } from "./aliases.ts";
-import { listOf, propertiesOf, resolve, rewrite, withNote } from "./schema.ts";
+import { listOf, propertiesOf, rewrite, withNote } from "./schema.ts";
 
 /** A schema under legal property names, and the way there and back for its values. */
 export interface Renaming {
@@ -40,9 +41,8 @@ export function renameProperties(original: JsonObject, illegal: RegExp): Renamin
     rename: (key: string) => string,
   ): Json {
     const nodes = new Set(schemas.filter(isObject));
-    for (const { $ref, anyOf, oneOf, allOf, then, else: otherwise } of nodes) {
-      const target = typeof $ref === "string" && resolve(root, $ref);
-      for (const node of [target, anyOf, oneOf, allOf, then, otherwise].flat()) if (isObject(node)) nodes.add(node);
+    for (const node of nodes) {
+      for (const branch of [...branchesOf(node, root), node.then, node.else]) if (isObject(branch)) nodes.add(branch);
     }
     const within = (pick: (node: JsonObject) => Json | undefined) =>
       [...nodes].map(pick).filter((n) => n !== undefined);

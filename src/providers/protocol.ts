@@ -39,20 +39,6 @@ export function finishFor(stop: string, table: Partial<Record<Finish["reason"], 
   return { reason: reasons.find((reason) => table[reason]?.test(stop)) ?? "invalid", detail: stop };
 }
 
-/** The `reasoning` option for a host that takes no budget in tokens. */
-export function effortOf(reasoning: NonNullable<HostedSpec["reasoning"]>): string {
-  if (typeof reasoning === "string") return reasoning;
-  if (reasoning <= 0) return "none";
-  return reasoning <= BUDGETS.low ? "low" : reasoning <= BUDGETS.medium ? "medium" : "high";
-}
-
-const BUDGETS = { none: 0, minimal: 1024, low: 2048, medium: 8192, high: 24_576, xhigh: 24_576, max: 24_576 };
-
-/** The `reasoning` option for a model that takes only a budget. */
-export function budgetOf(reasoning: NonNullable<HostedSpec["reasoning"]>): number {
-  return typeof reasoning === "number" ? reasoning : BUDGETS[reasoning];
-}
-
 /** JSON text with no half of a surrogate pair, which a cut string may end in and providers refuse. */
 export function toWireJson(value: unknown): string {
   const text = JSON.stringify(value);

@@ -1,4 +1,7 @@
-import type { Secrets } from "../core/model.ts";
+// Keeps secrets out of all that a provider says: its errors, and the events of its responses.
+
+import type { ModelEvent, Secrets } from "../core/model.ts";
+import type { Emit } from "./protocol.ts";
 
 const HIDDEN = "[hidden]";
 
@@ -22,4 +25,70 @@ function echoes(word: string, secret: string): boolean {
     if (secret.includes(word.slice(end - ECHO_LENGTH, end))) return true;
   }
   return false;
+}
+
+/** The headers that hold a credential, as opposed to a title or an address that an answer may well mention. */
+export const CREDENTIAL_HEADER = /auth|key|token|secret/i;
+
+/** A shorter key is a placeholder such as "ollama", and an ordinary word in an answer. */
+const SHORTEST_KEY = 12;
+
+/** So many of a key's first characters are let through, so that ordinary text is not held back to see what follows. */
+const SHOWN = 3;
+
+type Delta = Extract<ModelEvent, { delta: string }>;
+
+/**
+ * Passes a response's events on without secrets. A finish's `detail` is treated as an error is. In content only a whole
+ * key is hidden, even one that is split between deltas: the looser rules of `redact` would damage Markdown.
+ */
+export function redacting(emit: Emit, secrets: Secrets): Emit {
+  const credentials = Object.entries(secrets.headers ?? {}).filter(([name]) => CREDENTIAL_HEADER.test(name));
+  const keys = [secrets.apiKey ?? "", ...credentials.map(([, value]) => value)]
+    .flatMap((value) => `${value}`.split(/\s/))
+    .filter((key) => key.length >= SHORTEST_KEY);
+  const hide = (text: string) => keys.reduce((rest, key) => rest.replaceAll(key, key.slice(0, SHOWN) + HIDDEN), text);
+
+  /** The end of the last delta, if a key may begin so. */
+  let pending: Delta | undefined;
+  let changed = false;
+
+  function write(event: Delta): void {
+    const before = pending?.delta ?? "";
+    const whole = before + event.delta;
+    const text = hide(whole);
+    changed ||= text !== whole;
+    const start = startOfKey(text, keys);
+    pending = start < text.length ? { ...event, delta: text.slice(start) } : undefined;
+    const delta = text.slice(Math.min(before.length, SHOWN), start + SHOWN);
+    if (delta) emit({ ...event, delta });
+  }
+
+  return (event) => {
+    if (event.type === "usage") return emit(event);
+    if (pending && channelOf(pending) !== channelOf(event)) {
+      if (pending.delta.length > SHOWN) emit({ ...pending, delta: pending.delta.slice(SHOWN) });
+      pending = undefined;
+    }
+    if (event.type === "call_start") {
+      emit({ ...event, name: hide(event.name), providerId: event.providerId && hide(`${event.providerId}`) });
+    } else if (event.type === "finish") {
+      const state = JSON.stringify(event.opaque ?? null);
+      // Opaque state describes the content as it came, and may repeat it.
+      const opaque = changed || hide(state) !== state ? undefined : event.opaque;
+      emit({ ...event, detail: event.detail && redact(event.detail, secrets), opaque });
+    } else write(event);
+  };
+}
+
+function channelOf(event: ModelEvent): string | number {
+  return event.type === "call_delta" ? event.index : event.type;
+}
+
+/** Where the longest ending of `text` begins that is also the beginning of a key. */
+function startOfKey(text: string, keys: string[]): number {
+  let start = Math.max(0, text.length - Math.max(...keys.map((key) => key.length)));
+  while (start < text.length && !keys.some((key) => key[0] === text[start] && key.startsWith(text.slice(start))))
+    start++;
+  return start;
 }

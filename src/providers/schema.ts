@@ -1,6 +1,7 @@
 // A tool's JSON Schema in the form that providers take. Input is still validated against the original.
 
 import { isObject, type Json, type JsonObject } from "../core/json.ts";
+import { resolveRef } from "../core/schema-ref.ts";
 
 /** Keywords whose value is a schema or a list of them. Those of `enum`, `default` and the like are data. */
 const HOLDS_SCHEMAS =
@@ -47,7 +48,7 @@ export function portableSchema(root: JsonObject): JsonObject {
     const copy = mapChildren(own, (child) => inline(child, within));
     if (typeof $ref !== "string") return withItems(copy);
     if (!within.includes($ref) && inlined++ < MAX_INLINED) {
-      return intersect(inline(resolve(root, $ref), [...within, $ref]), copy);
+      return intersect(inline(resolveRef(root, $ref), [...within, $ref]), copy);
     }
     if (!kept.includes($ref)) kept.push($ref);
     return { ...copy, $ref: `#/$defs/def${kept.indexOf($ref)}` };
@@ -56,22 +57,8 @@ export function portableSchema(root: JsonObject): JsonObject {
   const schema = asObject(inline(root, ["#"]));
   const $defs: JsonObject = {};
   // The list grows while it is read, as one definition may lead to another.
-  for (const [index, ref] of kept.entries()) $defs[`def${index}`] = inline(resolve(root, ref), [...kept]);
+  for (const [index, ref] of kept.entries()) $defs[`def${index}`] = inline(resolveRef(root, ref), [...kept]);
   return kept.length ? { ...schema, $defs } : schema;
-}
-
-/** What a JSON pointer leads to. One that leads nowhere, or out of the document, allows anything. */
-export function resolve(root: JsonObject, ref: string): JsonObject {
-  const [document, ...steps] = ref.split("/");
-  let target: Json | undefined = document === "#" ? root : undefined;
-  for (const step of steps) {
-    const isStep = (key: string) => {
-      const escaped = key.replaceAll("~", "~0").replaceAll("/", "~1");
-      return step === escaped || step === encodeURIComponent(escaped.toWellFormed());
-    };
-    target = Object.entries(target ?? {}).find(([key]) => isStep(key))?.[1];
-  }
-  return isObject(target) ? target : {};
 }
 
 /** OpenAI wants `items` on every array, and Moonshot wants a tuple as `prefixItems`. */

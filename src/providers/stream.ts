@@ -1,22 +1,26 @@
 import { AgentError } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import type { HostedSpec, ModelEvent, ModelRequest, Secrets } from "../core/model.ts";
+import { type Adjusted, sendAdjusted } from "./adjust.ts";
 import { badResponse, readPayloads } from "./body.ts";
 import { errorIn, ProviderError, providerError } from "./errors.ts";
-import { hostOf, isLocal } from "./hosts.ts";
+import { hostOf, isLocal, needsKey } from "./hosts.ts";
 import { type HttpOptions, send } from "./http.ts";
 import { checkKey } from "./models.ts";
 import { type Finish, toWireJson } from "./protocol.ts";
 import { protocolOf } from "./protocols/protocol-of.ts";
+import { redacting } from "./redact.ts";
 import { translate } from "./translate.ts";
 
 export interface StreamOptions extends HttpOptions {
   emit(event: ModelEvent): void;
   /** Called whenever bytes arrive, keep-alives included. */
   alive(): void;
+  /** Called when the provider has accepted the request, before any of the body is read. */
+  onHeaders?(): void;
 }
 
-/** Asks a hosted model once. If it resolves without a `finish` event, the response was cut off. */
+/** Gets one response from a hosted model. If it resolves without a `finish` event, the response was cut off. */
 export async function streamModel(
   model: HostedSpec,
   secrets: Secrets,
@@ -25,15 +29,20 @@ export async function streamModel(
 ): Promise<void> {
   const host = hostOf(model);
   const protocol = protocolOf(host);
-  const { request, emit } = translate(neutral, host, options.emit);
-  const body = toWireJson(withFields(protocol.encode(request, model, host), model.body));
+  const { request, emit } = translate(neutral, host, model.id, redacting(options.emit, secrets));
   const decoder = protocol.decode(emit);
+
+  const encode = ({ withoutTools, ...spec }: Adjusted) =>
+    toWireJson(withFields(protocol.encode(withoutTools ? { ...request, tools: [] } : request, spec, host), model.body));
+  const post = (body: string) =>
+    send(model, secrets, { route: protocol.route(model), body }, options).catch((error) =>
+      checkForHiddenKeyError(error, model, secrets, options),
+    );
 
   let finish: Finish | undefined;
   try {
-    const response = await send(model, secrets, { route: protocol.route(model), body }, options).catch((error) =>
-      explain(error, model, secrets, options),
-    );
+    const response = await sendAdjusted(model, encode, post);
+    options.onHeaders?.();
     const complete = await readPayloads(response, options, (payload) => {
       // The payload of an error may also hold the usage.
       const last = decoder.read(payload);
@@ -45,7 +54,7 @@ export async function streamModel(
     if (complete && !finish) throw badResponse();
   } catch (error) {
     options.signal.throwIfAborted();
-    // Decoders trust the documented shapes, and trip over anything else.
+    // Decoders trust the documented shapes, and throw a TypeError on anything else.
     if (error instanceof TypeError) throw badResponse();
     finish = error instanceof ProviderError ? error.finish : undefined;
     if (!finish) throw error;
@@ -53,11 +62,21 @@ export async function streamModel(
   if (finish) emit({ type: "finish", ...finish });
 }
 
-/** Some gateways leave CORS headers off their errors, so a bad key looks like an outage. The list of models tells. */
-async function explain(error: unknown, model: HostedSpec, secrets: Secrets, options: HttpOptions): Promise<never> {
+/**
+ * Some gateways leave CORS headers off their errors, so a bad key looks like an outage, and the list of models tells
+ * them apart. But a proxy may refuse that route whatever the key: its 403 proves nothing, and its 401 is retried.
+ */
+async function checkForHiddenKeyError(
+  error: unknown,
+  model: HostedSpec,
+  secrets: Secrets,
+  options: HttpOptions,
+): Promise<never> {
   if (error instanceof AgentError && error.code === "unreachable" && !isLocal(model)) {
-    await checkKey(model, secrets, options).catch((cause: AgentError) => {
-      if (cause.code === "bad_key" || cause.code === "no_key") throw cause;
+    await checkKey(model, secrets, options).catch((cause: ProviderError) => {
+      if (cause.code !== "bad_key" && cause.code !== "no_key") return;
+      if (needsKey(model)) throw cause;
+      if (cause.status !== 403) throw Object.assign(cause, { shouldRetry: true });
     });
   }
   throw error;

@@ -16,7 +16,13 @@ const PORTABLE_ID = /^[\w-]{1,40}$/;
 const NO_IMAGE = "[An image was left out: this model reads only text.]";
 
 /** The request as the host may see it, and an `emit` that gives the answer's calls our own names back. */
-export function translate(request: ModelRequest, host: Host, emit: Emit): { request: ModelRequest; emit: Emit } {
+export function translate(
+  request: ModelRequest,
+  host: Host,
+  modelId: string,
+  emit: Emit,
+): { request: ModelRequest; emit: Emit } {
+  const textOnly = host.imageModels?.test(modelId) === false;
   const names = new Aliases(
     /[^\w-]/g,
     request.tools.map((tool) => tool.name),
@@ -49,12 +55,12 @@ export function translate(request: ModelRequest, host: Host, emit: Emit): { requ
       name: names.aliasOf(name),
       input: renamings.get(name)?.toWire(input) ?? input,
       result:
-        host.textOnly && result.images.length ? { ...result, text: `${result.text}\n${NO_IMAGE}`, images: [] } : result,
+        textOnly && result.images.length ? { ...result, text: `${result.text}\n${NO_IMAGE}`, images: [] } : result,
     };
   }
 
   const translatePart = (part: TextPart | ImagePart): TextPart | ImagePart =>
-    host.textOnly && part.type === "image" ? { type: "text", text: NO_IMAGE } : part;
+    textOnly && part.type === "image" ? { type: "text", text: NO_IMAGE } : part;
 
   const turns = alternate(request.turns).map((turn): ModelTurn => {
     if (turn.role === "user") return { ...turn, parts: turn.parts.map(translatePart) };

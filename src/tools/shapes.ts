@@ -1,6 +1,7 @@
 // Reads a JSON Schema as the list of shapes that a value may take, which is all that repairs and errors need of it.
 
 import { isObject, type Json, type JsonObject } from "../core/json.ts";
+import { branchesOf } from "../core/schema-ref.ts";
 
 /** A schema with its references and unions resolved. */
 export interface Shape {
@@ -22,9 +23,8 @@ export function own(container: unknown, key: PropertyKey): Json | undefined {
 export function shapesOf(schema: Json | undefined, root: JsonObject, within: Json[] = []): Shape[] {
   if (!isObject(schema)) return schema ? [{}] : [];
   if (within.includes(schema)) return [];
-  const { $ref, anyOf, oneOf, allOf, type, properties } = schema;
-  const target = typeof $ref === "string" && $ref.split("/").slice(1).reduce<Json | undefined>(own, root);
-  const branches = [target, anyOf, oneOf, allOf].flat().filter(Boolean);
+  const { type, properties } = schema;
+  const branches = branchesOf(schema, root);
   if (!branches.length) return [schema];
   const shapes = branches.flatMap((branch) => shapesOf(branch, root, [...within, schema]));
   return [...(properties ? [schema] : []), ...shapes.map((shape) => ({ type, ...shape }) as Shape)];

@@ -1,7 +1,7 @@
 // The fixtures are synthetic, in the shapes that the providers document.
 
 import { describe, expect, test } from "vitest";
-import { windowIn } from "../../src/providers/errors.ts";
+import { windowIn } from "../../src/providers/overflow.ts";
 import { retryDelay } from "../../src/providers/retry.ts";
 import { answering, ask, chunk, hosted, read, sse } from "./exchange.ts";
 

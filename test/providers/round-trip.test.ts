@@ -1,7 +1,7 @@
 // Whole exchanges with the strict test server, whose answers are scripted.
 
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { windowIn } from "../../src/providers/errors.ts";
+import { windowIn } from "../../src/providers/overflow.ts";
 import { resolveEndpoint } from "../../src/providers/hosts.ts";
 import { checkKey, listModels } from "../../src/providers/models.ts";
 import { PROTOCOLS, type ProviderServer, startProviderServer } from "../support/provider-server.ts";

@@ -5,17 +5,8 @@ import type { JsonObject } from "../../core/json.ts";
 import type { AnsweredCall, HostedSpec, ModelTurn } from "../../core/model.ts";
 import { parseArguments } from "../../core/reply.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
-import {
-  budgetOf,
-  type Decoder,
-  type Emit,
-  effortOf,
-  finishFor,
-  listed,
-  type Protocol,
-  say,
-  unlessEmpty,
-} from "../protocol.ts";
+import { type Decoder, type Emit, finishFor, listed, type Protocol, say, unlessEmpty } from "../protocol.ts";
+import { budgetOf, effortOf } from "../reasoning.ts";
 
 type Block = JsonObject & { type: string; id?: string; name?: string };
 
@@ -57,6 +48,8 @@ interface Page {
 
 /** The protocol demands a limit, and thinking that nobody asked for counts against it. */
 const DEFAULT_MAX_TOKENS = 16_384;
+/** At these efforts, thinking alone can take more than the default. */
+const DEEP_EFFORT_MAX_TOKENS = 64_000;
 const LEAST_BUDGET = 1024;
 const TAKES_NO_EFFORT = /claude-(3|[a-z]+-4-([015]\b|20))/;
 const TAKES_NO_BUDGET = /claude-(opus-4-[7-9]|[a-z]+-[5-9])/;
@@ -94,12 +87,13 @@ export const anthropic: Protocol<Payload, Page> = {
 };
 
 function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns: ModelTurn[]): object {
-  const effort = effortOf(reasoning).replace("minimal", "low");
+  const effort = effortOf(reasoning, id).replace("minimal", "low");
   let max_tokens = maxOutputTokens ?? DEFAULT_MAX_TOKENS;
   // Current models refuse `disabled`, so "none" can only leave the field out.
   if (effort === "none") return { max_tokens };
   const display = "summarized";
   if (typeof reasoning === "number" ? TAKES_NO_BUDGET.test(id) : !TAKES_NO_EFFORT.test(id)) {
+    if (reasoning === "xhigh" || reasoning === "max") max_tokens = maxOutputTokens ?? DEEP_EFFORT_MAX_TOKENS;
     return { max_tokens, thinking: { type: "adaptive", display }, output_config: { effort } };
   }
   const wanted = Math.max(budgetOf(reasoning), LEAST_BUDGET);

@@ -6,7 +6,6 @@ import type { Host } from "../hosts.ts";
 import { type AssistantTurn, callsOf, textOf } from "../layout.ts";
 import {
   dataUrl,
-  effortOf,
   labelledImages,
   type Protocol,
   resultText,
@@ -14,6 +13,7 @@ import {
   toWireJson,
   unlessEmpty,
 } from "../protocol.ts";
+import { effortOf } from "../reasoning.ts";
 import { type ChatState, type Chunk, decodeChat } from "./chat-decoder.ts";
 import { type ChatModelList, readChatModels } from "./chat-models.ts";
 
@@ -39,16 +39,18 @@ export const chatCompletions: Protocol<Chunk, ChatModelList> = {
   readModels: readChatModels,
 };
 
-function encodeReasoning({ reasoning }: HostedSpec, { reasoningOption }: Host): object {
+function encodeReasoning({ id, reasoning }: HostedSpec, { reasoningOption, effortModels }: Host): object {
   if (reasoning === undefined) return {};
-  const effort = effortOf(reasoning);
+  const effort = effortOf(reasoning, id);
   const on = effort !== "none";
   const budget = on && typeof reasoning === "number" ? reasoning : undefined;
-  switch (reasoningOption) {
+  switch (effortModels?.test(id) ? undefined : reasoningOption) {
     case "reasoning":
       return { reasoning: budget ? { max_tokens: budget } : { effort } };
     case "thinking":
       return { thinking: { type: on ? "enabled" : "disabled" } };
+    case "thinking_and_effort":
+      return { thinking: { type: on ? "enabled" : "disabled" }, reasoning_effort: on ? effort : undefined };
     case "enable_thinking":
       return { enable_thinking: on, thinking_budget: budget };
     case "chat_template_kwargs":

@@ -44,11 +44,19 @@ interface Counts {
   prompt_cache_hit_tokens?: number;
   cached_tokens?: number;
   cost?: number;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: number | null } | null;
   cost_in_usd_ticks?: number;
 }
 
 export interface Chunk {
-  choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null; usage?: Counts }[];
+  choices?: {
+    delta?: Delta;
+    message?: Delta;
+    finish_reason?: string | null;
+    native_finish_reason?: string | null;
+    usage?: Counts;
+  }[];
   usage?: Counts;
   x_groq?: { usage?: Counts };
 }
@@ -98,6 +106,8 @@ export function decodeChat(emit: Emit): Decoder<Chunk> {
       answered ||= !!choice;
       // A host may repeat itself, but a later "stop" does not mend a response that was cut.
       if (choice?.finish_reason && (!stop || CLEAN.test(stop))) stop = choice.finish_reason;
+      // OpenRouter reports Gemini's malformed responses as a clean stop.
+      if (choice?.native_finish_reason?.match(/^malformed/i) && CLEAN.test(stop)) stop = choice.native_finish_reason;
       const counts = chunk.usage ?? chunk.x_groq?.usage ?? choice?.usage;
       if (counts) emit({ type: "usage", usage: usageOf(counts) });
       // Usage, or an error, can follow the finish reason.
@@ -183,7 +193,10 @@ function usageOf(counts: Counts): Usage {
   const written = counts.completion_tokens ?? 0;
   const reasoningTokens = counts.completion_tokens_details?.reasoning_tokens ?? 0;
   const cached = counts.prompt_tokens_details;
-  const cost = counts.cost_in_usd_ticks ? counts.cost_in_usd_ticks / 1e10 : counts.cost;
+  let cost = counts.cost_in_usd_ticks ? counts.cost_in_usd_ticks / 1e10 : counts.cost;
+  // With the user's own key for the provider behind it, OpenRouter's `cost` is only its fee.
+  const upstream = counts.is_byok && counts.cost_details?.upstream_inference_cost;
+  if (upstream) cost = (cost ?? 0) + upstream;
   return {
     inputTokens,
     // xAI counts reasoning apart from the completion, as its total shows.

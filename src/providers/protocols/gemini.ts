@@ -5,7 +5,6 @@ import type { JsonObject } from "../../core/json.ts";
 import type { AnsweredCall, HostedSpec, ModelTurn } from "../../core/model.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
 import {
-  budgetOf,
   type Decoder,
   type Emit,
   type Finish,
@@ -17,6 +16,7 @@ import {
   say,
   unlessEmpty,
 } from "../protocol.ts";
+import { budgetOf, effortOf } from "../reasoning.ts";
 import { rewrite, withNote } from "../schema.ts";
 
 type Part = JsonObject & {
@@ -31,6 +31,7 @@ interface Chunk {
   promptFeedback?: { blockReason?: string };
   usageMetadata?: {
     promptTokenCount?: number;
+    toolUsePromptTokenCount?: number;
     candidatesTokenCount?: number;
     thoughtsTokenCount?: number;
     cachedContentTokenCount?: number;
@@ -112,10 +113,18 @@ function encodeThinking({ id, reasoning }: HostedSpec): object | undefined {
   if (reasoning === undefined) return undefined;
   const includeThoughts = !!reasoning && reasoning !== "none";
   if (typeof reasoning === "number" || BEFORE_GEMINI_3.test(id)) {
-    return { includeThoughts, thinkingBudget: budgetOf(reasoning) };
+    return { includeThoughts, thinkingBudget: withinRange(budgetOf(reasoning), id) };
   }
-  const level = reasoning.replace("none", "minimal").replace(/xhigh|max/, "high");
+  const level = effortOf(reasoning, id)
+    .replace("none", "minimal")
+    .replace(/xhigh|max/, "high");
   return { includeThoughts, thinkingLevel: level.toUpperCase() };
+}
+
+/** Pro cannot turn thinking off, and Flash-Lite takes 0 or else at least 512. */
+function withinRange(budget: number, id: string): number {
+  const [least, most] = /-pro\b/.test(id) ? [128, 32_768] : [budget && /-lite\b/.test(id) ? 512 : 0, 24_576];
+  return budget < 0 ? budget : Math.min(Math.max(budget, least), most);
 }
 
 function encodeTurn(turn: ModelTurn, isOld: boolean): object[] {
@@ -183,7 +192,12 @@ function decode(emit: Emit): Decoder<Chunk> {
       const { content, finishReason, finishMessage } = candidates?.[0] ?? {};
       content?.parts?.forEach(readPart);
       if (counts) {
-        const { promptTokenCount: inputTokens = 0, cachedContentTokenCount: cacheReadTokens = 0 } = counts;
+        const {
+          promptTokenCount = 0,
+          toolUsePromptTokenCount = 0,
+          cachedContentTokenCount: cacheReadTokens = 0,
+        } = counts;
+        const inputTokens = promptTokenCount + toolUsePromptTokenCount;
         const { candidatesTokenCount = 0, thoughtsTokenCount: reasoningTokens = 0 } = counts;
         const outputTokens = candidatesTokenCount + reasoningTokens;
         emit({ type: "usage", usage: { inputTokens, outputTokens, cacheReadTokens, reasoningTokens } });
@@ -193,7 +207,7 @@ function decode(emit: Emit): Decoder<Chunk> {
         finish = finishFor(finishReason, {
           done: /^STOP$/,
           length: /^(MAX_TOKENS|CONTINUATION)$/,
-          refusal: /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED_CONTENT|SPII/,
+          refusal: /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED_CONTENT|SPII|ESCALATION/,
         });
         if (finishMessage && finish.reason !== "done") finish.detail += `: ${finishMessage}`;
       }

@@ -8,7 +8,6 @@ import {
   type Decoder,
   dataUrl,
   type Emit,
-  effortOf,
   finishFor,
   type Protocol,
   resultText,
@@ -16,6 +15,7 @@ import {
   toWireJson,
   unlessEmpty,
 } from "../protocol.ts";
+import { effortOf } from "../reasoning.ts";
 import { chatCompletions } from "./chat-completions.ts";
 import { type ChatModelList, readChatModels } from "./chat-models.ts";
 
@@ -46,6 +46,7 @@ interface Answer {
 interface Payload extends Answer {
   type?: string;
   output_index?: number;
+  summary_index?: number;
   item_id?: string;
   item?: Item;
   delta?: string;
@@ -54,6 +55,8 @@ interface Payload extends Answer {
 
 /** OpenAI lists only ids. These models are not served by Responses, or only with a built-in tool. */
 const NOT_FOR_CHAT = /^gpt-3\.5-turbo-(instruct|16k)|-search-(preview|api)|deep-research|computer-use/;
+const CANNOT_REASON = /^gpt-(3|4)/;
+const PARAGRAPH_BREAK = "\n\n";
 
 export const responses: Protocol<Payload, ChatModelList> = {
   headers: chatCompletions.headers,
@@ -63,7 +66,7 @@ export const responses: Protocol<Payload, ChatModelList> = {
     stream: true,
     store: false,
     max_output_tokens: maxOutputTokens,
-    ...(reasoning !== undefined && encodeReasoning(effortOf(reasoning))),
+    ...(reasoning !== undefined && !CANNOT_REASON.test(id) && encodeReasoning(effortOf(reasoning, id))),
     // Without `strict: false`, the server makes every parameter required, and the model fills them with blanks.
     tools: unlessEmpty(
       tools.map(({ name, description, input }) => ({
@@ -117,7 +120,9 @@ function encodeResult(call: AnsweredCall): object {
 
 function decode(emit: Emit): Decoder<Payload> {
   /** `length` is how much of the item's text or arguments has been emitted. */
-  const items = new Map<number, { item: Item; length: number; done?: true }>();
+  const items = new Map<number, { item: Item; length: number; summary?: number; done?: true }>();
+  /** Whether the last delta was reasoning, which that of the next item must be set apart from. */
+  let reasoned = false;
   let refusal = "";
   let stop: string | undefined;
 
@@ -138,9 +143,20 @@ function decode(emit: Emit): Decoder<Payload> {
 
   function extend(index: number, delta: string, type: string): void {
     const entry = open({ type }, index);
+    if (type === "reasoning" && delta) {
+      if (reasoned && !entry.length) say(emit, type, PARAGRAPH_BREAK);
+      reasoned = true;
+    } else if (delta) reasoned = false;
     entry.length += delta.length;
     if (type !== "function_call") say(emit, type === "message" ? "text" : "reasoning", delta);
     else if (delta) emit({ type: "call_delta", index, delta });
+  }
+
+  function extendSummary(index: number, delta: string, summary = 0): void {
+    const entry = open({ type: "reasoning" }, index);
+    const startsPart = summary !== (entry.summary ?? summary);
+    entry.summary = summary;
+    extend(index, startsPart ? PARAGRAPH_BREAK + delta : delta, "reasoning");
   }
 
   /** Deltas may be absent, so whatever of the finished item they did not bring is emitted now. */
@@ -150,7 +166,8 @@ function decode(emit: Emit): Decoder<Payload> {
     Object.assign(entry, { item, done: true });
     if (!/^(message|reasoning|function_call)$/.test(item.type)) return;
     const parts = [...(item.summary ?? []), ...(item.content ?? [])];
-    const whole = item.arguments ?? parts.map((part) => part.text ?? "").join("");
+    const texts = parts.map((part) => part.text ?? "");
+    const whole = item.arguments ?? texts.filter(Boolean).join(item.summary?.length ? PARAGRAPH_BREAK : "");
     extend(index, whole.slice(entry.length), item.type);
     refusal ||= item.content?.find((part) => part.refusal)?.refusal ?? "";
   }
@@ -205,8 +222,10 @@ function decode(emit: Emit): Decoder<Payload> {
           extend(index, delta, "message");
           break;
         case "reasoning_text.delta":
-        case "reasoning_summary_text.delta":
           extend(index, delta, "reasoning");
+          break;
+        case "reasoning_summary_text.delta":
+          if (delta) extendSummary(index, delta, payload.summary_index);
           break;
         case "function_call_arguments.delta":
           extend(index, delta, "function_call");

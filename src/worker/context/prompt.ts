@@ -1,84 +1,90 @@
 // Keeps requests inside the model's window. Only requests are compacted: the user's own history stays whole.
 
-import { AgentError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/id.ts";
 import type { Compaction } from "../../core/journal.ts";
 import type { ModelRequest } from "../../core/model.ts";
 import { keyOf, type Passage, passagesOf, RESULTS_SHARE, turnsOf } from "../../core/request.ts";
-import { NO_COMPACTION } from "../../core/state.ts";
+import { NO_COMPACTION, type State } from "../../core/state.ts";
+import { abortable } from "../../core/time.ts";
 import { estimateTokens, toolTokens } from "../../core/tokens.ts";
 import { READ_DECLARATION } from "../calls/read-result.ts";
 import { answerTools } from "../model/structured-answer.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
+import { fitImages } from "./images.ts";
 import { offeredTools } from "./router.ts";
-import { summarise } from "./summary.ts";
-import { budgetOf, narrowWindow } from "./window.ts";
+import { excerptOf, summarise } from "./summary.ts";
+import { budgetOf, type Capacity, withRoomFor } from "./window.ts";
 
 export interface Prompt {
   request: ModelRequest;
   /** A fingerprint of all that the opaque state of the response may be bound to. */
   binding: string;
   tokens: number;
+  imageBytes: number;
+  /** What it was made to fit. */
+  capacity: Capacity;
+  /** The model, with an output limit that this prompt leaves room for. */
+  model: Candidate;
 }
-
-const MAX_OVERFLOWS = 6;
 
 /** Each compaction costs the prompt cache, so it frees enough for many steps: history is brought down to this share. */
 const AFTER_COMPACTION = 0.6;
 
-/** Calls `send` with a prompt that should fit, and with a smaller one for as long as the provider says that it does not. */
-export async function withinWindow(context: RunContext, model: Candidate, send: (prompt: Prompt) => Promise<void>) {
-  let prompt = await compose(context, model);
-  for (let overflows = 1; ; overflows++) {
-    try {
-      return await send(prompt);
-    } catch (error) {
-      if (!(error instanceof AgentError) || error.code !== "context_overflow" || overflows > MAX_OVERFLOWS) throw error;
-      await context.commit([narrowWindow(context.state, model.spec, prompt.tokens, error)]);
-      const smaller = await compose(context, model);
-      if (smaller.tokens >= prompt.tokens) throw error;
-      prompt = smaller;
-    }
-  }
-}
-
-async function compose(context: RunContext, model: Candidate): Promise<Prompt> {
+/** The next request, within `capacity`. A `trial` saves no compaction and pays for no summary. */
+export async function compose(
+  context: RunContext,
+  model: Candidate,
+  capacity: Capacity,
+  trial = false,
+): Promise<Prompt> {
   const { state } = context;
   const { system } = context.run.setup;
-  const budget = budgetOf(state, model.spec);
-  const offered = [...(await offeredTools(context, budget)), ...answerTools(context)];
+  const budget = budgetOf(state, model.spec, capacity.window);
+  const offered = [...(await offeredTools(context, budgetOf(state, model.spec))), ...answerTools(context)];
   const fixed = estimateTokens(system) + toolTokens([...offered, READ_DECLARATION]);
   const room = budget - fixed;
   const resultTokens = Math.max(1, Math.min(budget, 2 * room) * RESULTS_SHARE);
   const history = (compaction: Compaction) => passagesOf(state, compaction, resultTokens);
 
-  // What a much smaller model had to leave out, when it stood in, is not kept from this one.
+  // What was compacted for a much smaller fallback model is whole again for this one.
   let compaction = budget > 2 * state.compaction.budget ? NO_COMPACTION : state.compaction;
   let passages = history(compaction);
   if (total(passages) > room) {
-    const smaller = await compact(context, model, { ...compaction, budget }, history, room);
-    if (smaller) {
+    const sumUp = async (old: Passage[]) => (trial ? excerptOf(old, budget) : summarise(context, model, old, budget));
+    const smaller = await compact(state, { ...compaction, budget }, history, room, sumUp);
+    if (smaller && !trial) {
       const { summary, ...change } = smaller;
       await context.commit([{ type: "compact", ...change, ...(summary !== state.compaction.summary && { summary }) }]);
-      compaction = state.compaction;
+    }
+    if (smaller) {
+      compaction = trial ? smaller : state.compaction;
       passages = history(compaction);
     }
   }
+
+  const images = await abortable(fitImages(passages, capacity.imageBytes), context.signal);
   const tools = passages.some((passage) => passage.abridged) ? [...offered, READ_DECLARATION] : offered;
-  const binding = fingerprint(JSON.stringify([keyOf(model.spec), system, tools, resultTokens, compaction]));
-  const request = { ...(system && { system }), turns: turnsOf(passages, binding), tools };
-  return { request, binding, tokens: fixed + total(passages) };
+  const boundTo = [keyOf(model.spec), system, tools, resultTokens, compaction, ...images.changes];
+  const binding = fingerprint(JSON.stringify(boundTo));
+  const tokens = fixed + total(passages);
+  return {
+    request: { ...(system && { system }), turns: turnsOf(images.passages, binding), tools },
+    binding,
+    tokens,
+    imageBytes: images.bytes,
+    capacity,
+    model: { ...model, spec: withRoomFor(state, model.spec, tokens) },
+  };
 }
 
 /** First leaves out old results, which the model can still read on request. If that is not enough, summarises. */
 async function compact(
-  context: RunContext,
-  model: Candidate,
+  { turns }: State,
   before: Compaction,
   history: (compaction: Compaction) => Passage[],
   room: number,
+  sumUp: (old: Passage[]) => Promise<string>,
 ): Promise<Compaction | undefined> {
-  const { turns } = context.state;
   const goal = room * AFTER_COMPACTION;
   const sizeWith = (change: Partial<Compaction>) => total(history({ ...before, ...change }));
   const whole = history(before);
@@ -96,7 +102,7 @@ async function compact(
 
     if (turnsFrom > before.turnsFrom && sizeWith({ resultsFrom, turnsFrom }) < lean) {
       const old = history({ ...before, resultsFrom: 0 }).filter((passage) => passage.position < turnsFrom);
-      return { ...before, resultsFrom, turnsFrom, summary: await summarise(context, model, old, before.budget) };
+      return { ...before, resultsFrom, turnsFrom, summary: await sumUp(old) };
     }
   }
   return resultsFrom > before.resultsFrom ? { ...before, resultsFrom } : undefined;

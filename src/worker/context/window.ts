@@ -1,41 +1,73 @@
-// How many tokens a request to a model may hold.
+// How much a request to a model may hold.
 
 import type { AgentError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/id.ts";
 import type { ModelSpec } from "../../core/model.ts";
 import { keyOf } from "../../core/request.ts";
 import type { State } from "../../core/state.ts";
-import { windowIn } from "../../providers/errors.ts";
 import { contextWindowOf } from "../../providers/hosts.ts";
+import { windowIn } from "../../providers/overflow.ts";
 import type { Appended } from "../chat/journal.ts";
 
 /** Assumed of a custom model that does not say. */
 const USUAL_WINDOW = 128_000;
-const SMALLEST_WINDOW = 1024;
+export const SMALLEST_WINDOW = 1024;
 /** Kept free for the answer, unless the model has a limit of its own or a small window. */
 const ANSWER_TOKENS = 16_384;
+
+/** Of base64 image data. Providers take 20 MB or more, but every step uploads it all again. */
+export const USUAL_IMAGE_BYTES = 6_000_000;
+
+export interface Capacity {
+  /** In tokens, the answer included. */
+  window: number;
+  imageBytes: number;
+}
 
 /** What an overflow taught holds only until the model's own settings change. */
 function windowKey(model: ModelSpec): string {
   return fingerprint([keyOf(model), model.contextWindow, model.maxOutputTokens].join());
 }
 
-function windowOf(state: State, model: ModelSpec): number {
+export function capacityOf(state: State, model: ModelSpec): Capacity {
+  const key = windowKey(model);
   const stated = model.provider === "custom" ? (model.contextWindow ?? USUAL_WINDOW) : contextWindowOf(model);
-  return state.windows.get(windowKey(model)) ?? stated;
+  return { window: state.windows.get(key) ?? stated, imageBytes: state.imageLimits.get(key) ?? USUAL_IMAGE_BYTES };
 }
 
-export function budgetOf(state: State, model: ModelSpec): number {
-  const window = windowOf(state, model);
+/** The entry with which a chat remembers a model's capacity. */
+export function capacityEntry(model: ModelSpec, { window, imageBytes }: Capacity): Appended {
+  const tokens = Math.floor(Math.max(window, SMALLEST_WINDOW));
+  return { type: "window", model: windowKey(model), tokens, ...(imageBytes < USUAL_IMAGE_BYTES && { imageBytes }) };
+}
+
+/** The tokens that a prompt may take. */
+export function budgetOf(state: State, model: ModelSpec, window = capacityOf(state, model).window): number {
   const answer = model.maxOutputTokens
     ? Math.min(model.maxOutputTokens, window / 2)
     : Math.min(ANSWER_TOKENS, window / 4);
   return Math.floor(window - answer);
 }
 
-/** A window in which a request of this estimated size would have been compacted first. */
-export function narrowWindow(state: State, model: ModelSpec, tokens: number, overflow: AgentError): Appended {
-  const named = windowIn(overflow.message);
-  const smaller = Math.min(windowOf(state, model), named ?? tokens * 0.7, tokens * 0.9);
-  return { type: "window", model: windowKey(model), tokens: Math.floor(Math.max(smaller, SMALLEST_WINDOW)) };
+/**
+ * The model, with an output limit that fits in its window beside a prompt of `tokens`. Many list a limit as large as
+ * their window, and refuse a request in which the two add up to more.
+ */
+export function withRoomFor(state: State, model: ModelSpec, tokens: number): ModelSpec {
+  const window = state.windows.get(windowKey(model)) ?? model.contextWindow;
+  if (model.provider === "custom" || !model.maxOutputTokens || !window) return model;
+  // The margin is for the error in `tokens`, and for what the provider adds to a prompt.
+  const left = Math.max(window - budgetOf(state, model), Math.floor(window * 0.9 - tokens * 1.5));
+  return left < model.maxOutputTokens ? { ...model, maxOutputTokens: Math.floor(left) } : model;
+}
+
+/** A window in which the request that overflowed would have been smaller. `output` is the limit that it asked for. */
+export function narrowWindow(window: number, tokens: number, output: number, overflow: AgentError): number {
+  const named = windowIn(overflow.message) ?? Number.POSITIVE_INFINITY;
+  // Some providers count the room for the answer too. Where that is the greater part, it is lowered first.
+  if (output > Math.max(tokens, 2 * SMALLEST_WINDOW) && named > tokens) {
+    const asked = Math.min(window, tokens + output);
+    return named < asked ? named : asked * (Number.isFinite(named) ? 0.7 : 0.3);
+  }
+  return named < window ? Math.min(named, tokens * 0.9) : Math.min(window, tokens * 0.7);
 }

@@ -1,17 +1,16 @@
 import { AgentError, type ErrorData, toErrorData } from "../../core/errors.ts";
 import { spent } from "../../core/next.ts";
-import { abortable, sleep } from "../../core/time.ts";
+import { sleep } from "../../core/time.ts";
 import { fallsBack, retryDelay } from "../../providers/retry.ts";
-import { withinWindow } from "../context/prompt.ts";
+import { withinWindow } from "../context/shrink.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { isCutOff } from "./request-model.ts";
 import { takeStep } from "./step.ts";
 
+type Step = Awaited<ReturnType<typeof takeStep>>;
+
 /** Takes the next step with the first model that answers, trying each again for as long as waiting can help. */
-export async function ask(context: RunContext): Promise<"answered" | "offline"> {
-  // A tool that leaves the page does it now, before a request is paid for that no one would hear.
-  if (context.deferred) await abortable(context.page.afterStep(), context.signal);
-  context.deferred = false;
+export async function ask(context: RunContext): Promise<Step | "offline"> {
   if (context.draft()?.parts.length && !context.draft()?.cut) showRetry(context, 0);
 
   const remaining = context.models.filter((model) => model.index >= context.run.modelIndex);
@@ -22,24 +21,24 @@ export async function ask(context: RunContext): Promise<"answered" | "offline"> 
   for (const model of models) {
     if (!isCutOff(context, model)) {
       if (failures.length > 0) showRetry(context, 0, failures.at(-1));
-      const failure = await askModel(context, model);
-      if (!failure) return "answered";
-      if (!fallsBack(failure)) throw failure;
-      failures.push(failure);
+      const outcome = await askModel(context, model);
+      if (!(outcome instanceof AgentError)) return outcome;
+      if (!fallsBack(outcome)) throw outcome;
+      failures.push(outcome);
     }
     offline ||= isCutOff(context, model);
   }
-  if (!offline) throw failures.reduce(withStandIn);
+  if (!offline) throw failures.reduce(withFallbackError);
   if (failures.length > 0) showRetry(context, 0, failures.at(-1));
   return "offline";
 }
 
-/** Resolves to the error that made it give up, if it did. */
-async function askModel(context: RunContext, model: Candidate): Promise<AgentError | undefined> {
+/** Resolves to the step, or to the error that made it give up. */
+async function askModel(context: RunContext, model: Candidate): Promise<Step | AgentError> {
+  let fewerImages = false;
   for (let retries = 0; ; retries++) {
     try {
-      await withinWindow(context, model, (prompt) => takeStep(context, model, prompt));
-      return undefined;
+      return await withinWindow(context, model, (prompt) => takeStep(context, prompt.model, prompt), { fewerImages });
     } catch (error) {
       if (!(error instanceof AgentError)) throw error;
       Object.assign(error, { model: identify(model) });
@@ -47,6 +46,8 @@ async function askModel(context: RunContext, model: Candidate): Promise<AgentErr
         retries < context.limits.maxRetries && !isCutOff(context, model) && !spent(context.run, context.limits);
       const delayMs = mayRetry ? retryDelay(error, retries) : undefined;
       if (delayMs === undefined) return error;
+      // A gateway's 413 often has no CORS headers, and then looks like a dropped connection.
+      fewerImages = error.code === "unreachable" && retries + 1 === context.limits.maxRetries;
       showRetry(context, delayMs, error);
       await sleep(delayMs, context.signal);
     }
@@ -58,7 +59,7 @@ function identify({ spec }: Candidate): ErrorData["model"] {
 }
 
 /** The first model is the one that was wanted, so the error stays its own. It also says why the next did not help. */
-function withStandIn(first: AgentError, next: AgentError): AgentError {
+function withFallbackError(first: AgentError, next: AgentError): AgentError {
   return new AgentError(first.code, `${first.message} ${next.message}`, first);
 }
 

@@ -1,10 +1,11 @@
 import { AgentError, type ErrorData, fromErrorData } from "../../core/errors.ts";
 import { newId } from "../../core/id.ts";
-import type { ModelEvent, ModelRequest, ModelSpec } from "../../core/model.ts";
+import { DEFAULT_LIMITS, type Limits } from "../../core/limits.ts";
+import type { HostedSpec, ModelEvent, ModelRequest, ModelSpec, Secrets } from "../../core/model.ts";
 import { Reply, type StreamedCall } from "../../core/reply.ts";
 import { abortable, after } from "../../core/time.ts";
-import { withCost } from "../../core/usage.ts";
-import { isLocal, usesTextCalls } from "../../providers/hosts.ts";
+import { type Usage, withCost } from "../../core/usage.ts";
+import { hostOf, isLocal, usesTextCalls } from "../../providers/hosts.ts";
 import { withTextCalls } from "../../providers/text-calls.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 
@@ -24,20 +25,31 @@ export function isCutOff(context: RunContext, model: Candidate): boolean {
   return needsNetwork(model) && context.network().aborted;
 }
 
-/** One request to one model, heard to its end. What a failed one used is still counted. */
+/** How long a server may take to send its response headers, when another model is ready. */
+const HEADERS_TIMEOUT_MS = 20_000;
+
+/** A server on the user's machine may be loading its model, and a site that set `idleTimeoutMs` has chosen its wait. */
+function mayMoveOnEarly(context: RunContext, { spec, index }: Candidate): boolean {
+  if (spec.provider === "custom" || isLocal(spec) || hostOf(spec).setUp) return false;
+  const hasNext = context.models.some((other) => other.index > index && !isCutOff(context, other));
+  return hasNext && context.limits.idleTimeoutMs === DEFAULT_LIMITS.idleTimeoutMs;
+}
+
+/** One request to one model, read to its end. What a failed one used is still counted. */
 export async function requestModel(
   context: RunContext,
   model: Candidate,
   request: ModelRequest,
   { onEvent, signal: caller = context.signal }: Listener = {},
 ): Promise<Finished> {
-  const { spec, secrets } = model;
+  const { spec } = model;
   const reply = new Reply(newId);
   const abort = new AbortController();
   const signal = AbortSignal.any([caller, abort.signal, ...(needsNetwork(model) ? [context.network()] : [])]);
 
   const add = (event: ModelEvent) => {
     const completed = reply.add(event);
+    if (event.type === "usage") reply.usage = withCost(reply.usage, spec.price);
     if (!signal.aborted) onEvent?.(reply, completed);
   };
   const textCalls = spec.provider === "custom" ? spec.textCalls : usesTextCalls(spec);
@@ -52,10 +64,14 @@ export async function requestModel(
   const lost = (how: string) => new AgentError("unreachable", `The model ${spec.id} ${how}. Try again.`);
 
   try {
-    alive();
-    const options = { signal, emit, alive };
+    if (mayMoveOnEarly(context, model)) {
+      const silent = () =>
+        Object.assign(lost(`sent nothing for ${HEADERS_TIMEOUT_MS / 1000} s`), { shouldRetry: false });
+      cancelIdle = after(HEADERS_TIMEOUT_MS, () => abort.abort(silent()));
+    } else alive();
+    const options = { signal, emit, alive, onHeaders: alive };
     if (spec.provider === "custom") await streamFromPage(context, spec, request, options);
-    else await context.streamModel(spec, secrets, request, options);
+    else await context.streamModel(spec, await abortable(secretsOf(context, spec), signal), request, options);
 
     const { finish } = reply;
     if (!finish) throw lost("broke off before the end of its answer");
@@ -63,15 +79,36 @@ export async function requestModel(
       const words = finish.detail ? `: ${finish.detail}` : ".";
       throw new AgentError("refusal", `The model ${spec.id} declined to answer${words} Reword the request.`);
     }
-    return Object.assign(reply, { finish, usage: withCost(reply.usage, spec.price) });
-  } catch (error) {
     const usage = withCost(reply.usage, spec.price);
+    warnOfUnknownCost(context, spec, usage);
+    return Object.assign(reply, { finish, usage });
+  } catch (error) {
+    const { usage } = reply;
     abort.abort();
     if (usage.inputTokens > 0 && !context.signal.aborted) await context.commit([{ type: "usage", usage }]);
     throw error;
   } finally {
     cancelIdle();
   }
+}
+
+async function secretsOf(context: RunContext, spec: HostedSpec): Promise<Secrets> {
+  const secrets = await context.secretsFor(spec);
+  if (secrets) return secrets;
+  const { origin } = new URL(spec.baseUrl);
+  const message = `There is no API key for ${origin}. Give one as the model's apiKey, or with agent.keys.set().`;
+  throw new AgentError("no_key", message);
+}
+
+/** The limits of the agents that have been warned. */
+const warned = new WeakSet<Limits>();
+
+function warnOfUnknownCost({ limits }: RunContext, { id, price }: ModelSpec, { cost, inputTokens }: Usage): void {
+  const isKnown = price ? inputTokens > 0 || !!cost : cost !== undefined;
+  if (isKnown || !Number.isFinite(limits.maxCost) || warned.has(limits)) return;
+  warned.add(limits);
+  const cause = price ? "it reports no usage. Set limits.maxSteps instead" : "it reports no cost. Give it a price";
+  console.warn(`Tabloop: limits.maxCost cannot count the model ${id}, as ${cause}.`);
 }
 
 async function streamFromPage(

@@ -1,0 +1,56 @@
+import type { ImagePart } from "../../core/chat.ts";
+
+/** Anthropic's limit in a request with many images. Providers scale larger ones down themselves. */
+const LONGEST_SIDE = 2000;
+const JPEG_QUALITY = 0.85;
+
+const scaled = new WeakMap<ImagePart, { maxBytes: number; copy: Promise<ImagePart> }>();
+
+/** The image itself if it fits, or else an upright JPEG of at most `maxBytes` of base64. The work is done once. */
+export function scaleImage(image: ImagePart, maxBytes: number): Promise<ImagePart> {
+  let known = scaled.get(image);
+  if (known?.maxBytes !== maxBytes) {
+    // The provider may be able to read an image that this browser cannot, and says so if not.
+    known = { maxBytes, copy: scale(image, maxBytes).catch(() => image) };
+    scaled.set(image, known);
+  }
+  return known.copy;
+}
+
+async function scale(image: ImagePart, maxBytes: number): Promise<ImagePart> {
+  // Decoding applies the EXIF orientation.
+  const bitmap = await createImageBitmap(toBlob(image));
+  try {
+    let factor = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
+    if (factor === 1 && image.data.length <= maxBytes) return image;
+    for (;;) {
+      const data = await toJpeg(bitmap, factor);
+      if (data.length <= maxBytes) return { type: "image", mediaType: "image/jpeg", data };
+      factor *= 0.9 * Math.sqrt(maxBytes / data.length);
+    }
+  } finally {
+    bitmap.close();
+  }
+}
+
+function toBlob({ data, mediaType }: ImagePart): Blob {
+  const binary = atob(data);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return new Blob([bytes], { type: mediaType });
+}
+
+async function toJpeg(bitmap: ImageBitmap, factor: number): Promise<string> {
+  const side = (pixels: number) => Math.max(1, Math.round(pixels * factor));
+  const canvas = new OffscreenCanvas(side(bitmap.width), side(bitmap.height));
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  // JPEG has no transparency, and would turn it black.
+  context.fillStyle = "white";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.imageSmoothingQuality = "high";
+  context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+  const url = new FileReaderSync().readAsDataURL(
+    await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY }),
+  );
+  return url.slice(url.indexOf(",") + 1);
+}
