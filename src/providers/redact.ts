@@ -73,10 +73,11 @@ export function redacting(emit: Emit, secrets: Secrets): Emit {
     if (event.type === "call_start") {
       emit({ ...event, name: hide(event.name), providerId: event.providerId && hide(`${event.providerId}`) });
     } else if (event.type === "finish") {
+      const finish = { ...event, detail: event.detail && redact(`${event.detail}`, secrets) };
       const state = JSON.stringify(event.opaque ?? null);
       // Opaque state describes the content as it came, and may repeat it.
-      const opaque = changed || hide(state) !== state ? undefined : event.opaque;
-      emit({ ...event, detail: event.detail && redact(event.detail, secrets), opaque });
+      if (changed || hide(state) !== state) delete finish.opaque;
+      emit(finish);
     } else write(event);
   };
 }

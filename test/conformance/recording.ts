@@ -62,7 +62,7 @@ export async function checkRecording(folder: string, recording: Recording) {
       expected.toolCalls.map((call) => [call.id || undefined, call.name, call.input ?? call.rawInput]),
     );
     const { cost, ...tokens } = got.usage;
-    assert.deepEqual(tokens, normalisedUsage(recording, expected));
+    assert.deepEqual(tokens, normalisedUsage(folder, recording, expected));
     checkEnding(recording, expected, got);
   }
 }
@@ -84,11 +84,16 @@ function checkEnding({ file }: Recording, { error, refusal, stop }, got: Awaited
 }
 
 /** The recordings hold each provider's own counts, which leave different things out. */
-function normalisedUsage({ file, protocol }: Recording, { usage, usageDetail = {} }) {
+function normalisedUsage(folder: string, { file, protocol }: Recording, { usage, usageDetail = {} }) {
   const { cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usageDetail;
   const reasonsApart = protocol === "gemini" || file.startsWith("openai-chat/xai");
+  // The expected files leave out what Gemini's own tools read, though its total includes it.
+  const toolUse =
+    readFileSync(join(folder, file), "utf8")
+      .match(/(?<="toolUsePromptTokenCount": ?)\d+/g)
+      ?.at(-1) ?? 0;
   return {
-    inputTokens: (usage?.input ?? 0) + (protocol === "anthropic" ? cacheRead + cacheWrite : 0),
+    inputTokens: (usage?.input ?? 0) + Number(toolUse) + (protocol === "anthropic" ? cacheRead + cacheWrite : 0),
     outputTokens: (usage?.output ?? 0) + (reasonsApart ? reasoning : 0),
     cacheReadTokens: cacheRead,
     cacheWriteTokens: cacheWrite,

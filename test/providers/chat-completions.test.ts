@@ -115,8 +115,8 @@ test.each([
   [["tool_calls", "stop"], "done"],
   [["length", "stop"], "length"],
   [["content_filter"], "refusal"],
-  [["insufficient_system_resource"], "invalid"],
-  [["stop", "error"], "invalid"],
+  [["something_new"], "invalid"],
+  [["stop", "something_new"], "invalid"],
 ])("the finish reasons %j mean %s, with or without [DONE]", async (reasons, reason) => {
   const chunks = reasons.map((stop) => chunk({}, stop));
   expect((await stream(...chunks)).finish.reason).toBe(reason);
