@@ -20,7 +20,7 @@ export function ConfirmButton({ label, onConfirm }: { label: string; onConfirm: 
   }
 
   return (
-    <div class="row">
+    <div class="row end">
       {asking && (
         <button type="button" class="button primary" onClick={confirm}>
           {label}

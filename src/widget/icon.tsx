@@ -1,8 +1,9 @@
 import type { ButtonHTMLAttributes } from "preact";
+import { ALERT_PATH, CHAT_PATH } from "./launcher-icons.ts";
 
 /** Strokes on a grid of 24 by 24. */
 const PATHS = {
-  chat: "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4",
+  chat: CHAT_PATH,
   close: "M6 6l12 12M18 6L6 18",
   add: "M12 5v14M5 12h14",
   back: "M15 5l-7 7 7 7",
@@ -16,7 +17,7 @@ const PATHS = {
   done: "M5 13l4 4L19 7",
   retry: "M19 15a8 8 0 1 1 0-6M20 4v5h-5",
   busy: "M20 12a8 8 0 1 1-8-8",
-  alert: "M12 2a10 10 0 1 0 .1 0M12 7v6M12 17v0",
+  alert: ALERT_PATH,
   edit: "M4 20l1-5L16 4l4 4L9 19z",
   delete: "M4 7h16M9 4h6M6 7l1 13h10l1-13",
 };

@@ -1,6 +1,7 @@
 // Importing this defines <tabloop-chat>. On a server it does nothing.
 
-import { defineElement, type TabloopChatElement } from "./element.ts";
+import { defineElement } from "./element.tsx";
+import type { TabloopChatElement } from "./element-type.ts";
 
 export type { Strings } from "./strings/index.ts";
 export type { TabloopChatElement };

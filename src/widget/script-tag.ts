@@ -1,27 +1,13 @@
-// dist/tabloop.js. What this exports is the global `Tabloop`.
+// dist/tabloop.js. A router or a careless page may run it more than once.
 
-import { defineTool as defineTypedTool, jsonSchema, type Tool } from "tabloop";
-import { ATTRIBUTES, KEY_ATTRIBUTE } from "./attributes.ts";
-import { defineElement } from "./element.ts";
+import { defineElement } from "./element.tsx";
+import * as api from "./global.ts";
+import { whenDocumentReady } from "./host/document-ready.ts";
+import { drainReadyQueue } from "./host/ready-queue.ts";
+import { mount, settingsOf, TAG_ATTRIBUTE, whenBodyExists } from "./host/tag-element.ts";
 
-export * from "tabloop";
-
-/**
- * As in the module, but `input` may also be a bare JSON Schema, since a page with no bundler has no schema library.
- *
- * @example
- * Tabloop.defineTool({
- *   name: "add_to_cart",
- *   description: "Put a product in the cart.",
- *   input: { type: "object", properties: { sku: { type: "string" } }, required: ["sku"] },
- *   run: ({ sku }) => cart.add(sku),
- * });
- */
-export function defineTool(tool: Omit<Tool, "input"> & { input?: object }): Tool {
-  const input = tool?.input;
-  const isBare = input && !Object(input)["~standard"];
-  return defineTypedTool((isBare ? { ...tool, input: jsonSchema(input) } : tool) as Tool);
-}
+// The first copy defines the element, and its agents know only the built-in tools of that same copy.
+if (!Object.hasOwn(window, "Tabloop")) Object.assign(window, { Tabloop: { ...api } });
 
 const script = document.currentScript as HTMLScriptElement | null;
 
@@ -31,14 +17,15 @@ defineElement(async (source) => {
   return localModel({ source });
 });
 
-// Loaders and consent managers put data attributes of their own on scripts, so only ours count.
-const settings = [...(script?.attributes ?? [])]
-  .map(({ name, value }) => [/^data-(.*)/.exec(name)?.[1] ?? "", value] as const)
-  .filter(([name]) => ATTRIBUTES.includes(name) || KEY_ATTRIBUTE.test(name));
+const findElement = () =>
+  document.querySelector(`tabloop-chat[${TAG_ATTRIBUTE}]`) ?? document.querySelector("tabloop-chat");
+const announceReady = () => drainReadyQueue(() => ({ Tabloop: Reflect.get(window, "Tabloop"), element: findElement() }));
 
-if (settings.length > 0) {
-  const element = document.createElement("tabloop-chat");
-  for (const [name, value] of [...settings, ["launcher", ""]]) element.setAttribute(name, value);
-  if (document.body) document.body.append(element);
-  else document.addEventListener("DOMContentLoaded", () => document.body.append(element));
-}
+const settings = settingsOf(script);
+if (settings.size > 0) {
+  whenBodyExists(() => {
+    mount(settings);
+    announceReady();
+  });
+} else if (findElement()) announceReady();
+else whenDocumentReady(announceReady);

@@ -8,6 +8,7 @@ export const en = {
   export: "Export",
   import: "Import",
   imported: "Chats imported: {}",
+  waitsForYou: "Waiting for you",
 };
 
 export const zh: typeof en = {
@@ -20,4 +21,5 @@ export const zh: typeof en = {
   export: "导出",
   import: "导入",
   imported: "已导入 {} 个对话",
+  waitsForYou: "等待你处理",
 };

@@ -1,7 +1,6 @@
 export const en = {
   heading: "Assistant",
   greeting: "How can I help?",
-  open: "Open the assistant",
   close: "Close",
   back: "Back",
   cancel: "Cancel",
@@ -33,12 +32,17 @@ export const en = {
   offline: "You are offline. This will go on when you are back.",
   paused: "This answer was paused.",
   limit: "This answer reached a limit.",
+  stopped: "Stopped before an answer",
+  unanswered: "Not answered",
+  emptyAnswer: "The model gave an empty answer",
+  awaitsRetry: "This message has no answer yet.",
+  partialCost: "at least {}",
+  lostImages: "The attached images could not be kept. Attach them again.",
 };
 
 export const zh: typeof en = {
   heading: "助手",
   greeting: "有什么可以帮你？",
-  open: "打开助手",
   close: "关闭",
   back: "返回",
   cancel: "取消",
@@ -70,4 +74,10 @@ export const zh: typeof en = {
   offline: "网络已断开，恢复后将继续。",
   paused: "回答已暂停。",
   limit: "回答已达到上限。",
+  stopped: "已停止，尚未回答",
+  unanswered: "未回答",
+  emptyAnswer: "模型没有给出任何内容",
+  awaitsRetry: "这条消息还没有得到回答。",
+  partialCost: "至少 {}",
+  lostImages: "未能保留已添加的图片，请重新添加。",
 };

@@ -2,11 +2,14 @@ import * as calls from "./calls.ts";
 import * as chatList from "./chat-list.ts";
 import * as conversation from "./conversation.ts";
 import * as errors from "./errors.ts";
+import { isChinese } from "./language.ts";
+import * as launcher from "./launcher.ts";
 import type { RequiredKey } from "./required.ts";
 import * as setup from "./setup.ts";
+import * as tools from "./tools.ts";
 
-const ENGLISH = { ...conversation.en, ...calls.en, ...chatList.en, ...setup.en, ...errors.en };
-const CHINESE: AllStrings = { ...conversation.zh, ...calls.zh, ...chatList.zh, ...setup.zh, ...errors.zh };
+const ENGLISH = { ...launcher.en, ...conversation.en, ...calls.en, ...tools.en, ...chatList.en, ...setup.en, ...errors.en };
+const CHINESE: AllStrings = { ...launcher.zh, ...conversation.zh, ...calls.zh, ...tools.zh, ...chatList.zh, ...setup.zh, ...errors.zh };
 
 export type AllStrings = typeof ENGLISH;
 
@@ -14,7 +17,7 @@ export type AllStrings = typeof ENGLISH;
 export type Strings = Pick<AllStrings, RequiredKey> & Partial<AllStrings>;
 
 export function stringsFor(language: string): AllStrings {
-  return /^zh/i.test(language) ? CHINESE : ENGLISH;
+  return isChinese(language) ? CHINESE : ENGLISH;
 }
 
 export function format(text: string, value: string | number): string {

@@ -1,0 +1,102 @@
+// dist/tabloop.launcher.js. It draws the launcher's button in a `<tabloop-chat>` that is not yet defined, and loads
+// tabloop.js when it is needed. The element then takes over the same nodes, so a press that has begun is not lost.
+
+import { localeOf, nameOf } from "./attributes.ts";
+import { whenDocumentReady } from "./host/document-ready.ts";
+import { loadMainScript } from "./host/main-script.ts";
+import { followPageScheme } from "./host/page-scheme.ts";
+import { rootOf } from "./host/root.ts";
+import { mount, settingsOf, TAG_ATTRIBUTE, whenBodyExists } from "./host/tag-element.ts";
+import { raise } from "./host/top-layer.ts";
+import { ALERT_PATH, CHAT_PATH } from "./launcher-icons.ts";
+import { savedFor } from "./saved.ts";
+import { isChinese } from "./strings/language.ts";
+import { en, zh } from "./strings/launcher.ts";
+import css from "./style/launcher-only.css?inline";
+import { hasUnfinishedRun } from "./unfinished-run.ts";
+
+const script = document.currentScript as HTMLScriptElement | null;
+
+whenBodyExists(() => {
+  const element = mount(settingsOf(script));
+  if (!element.shadowRoot) drawLauncher(element);
+});
+
+function drawLauncher(element: HTMLElement): void {
+  const saved = savedFor(nameOf(element));
+  const strings = isChinese(localeOf(element)) ? zh : en;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  const root = rootOf(element, sheet);
+  const button = root.appendChild(document.createElement("button"));
+  button.part.add("launcher");
+  button.ariaExpanded = "false";
+
+  function label(text: string, path: string) {
+    button.title = button.ariaLabel = text;
+    button.replaceChildren(icon(path));
+  }
+
+  const load = () => loadMainScript(script).catch(console.error);
+
+  /** The element finds this in Web Storage, or where that is blocked in the property `open`. */
+  let isOpen = !!saved.tab.get().open;
+  function setOpen(open: boolean) {
+    isOpen = open;
+    if (!open) return;
+    button.ariaBusy = "true";
+    loadMainScript(script).catch((error) => {
+      console.error(error);
+      isOpen = false;
+      button.ariaBusy = null;
+      label(strings.loadFailed, ALERT_PATH);
+    });
+  }
+  Object.defineProperty(element, "open", { configurable: true, get: () => isOpen, set: setOpen });
+
+  const standingIn = new AbortController();
+  const { signal } = standingIn;
+  void customElements.whenDefined("tabloop-chat").then(() => standingIn.abort());
+  for (const type of ["pointerenter", "focus"]) button.addEventListener(type, load, { signal });
+  const press = () => {
+    saved.tab.set({ focused: true });
+    setOpen(true);
+  };
+  button.addEventListener("click", press, { signal });
+
+  label(strings.open, CHAT_PATH);
+  keepPlaced(element, signal, (placed) => {
+    raise(root, button);
+    followPageScheme(element, root, placed);
+  });
+  setOpen(isOpen);
+  if (hasUnfinishedRun(saved)) void load();
+  // An element in the page's own markup needs the script as well.
+  whenDocumentReady(() => document.querySelector(`tabloop-chat:not([${TAG_ATTRIBUTE}])`) && load());
+}
+
+/** Calls `place` now, and again when a router moves the element or its attributes change. */
+function keepPlaced(element: HTMLElement, signal: AbortSignal, place: (placed: AbortSignal) => void): void {
+  let placed: AbortController | undefined;
+  const observer = new MutationObserver(update);
+  function update() {
+    placed?.abort();
+    placed = new AbortController();
+    observer.observe(element, { attributes: true });
+    for (const parent of [document.documentElement, document.body]) observer.observe(parent, { childList: true });
+    place(placed.signal);
+  }
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    placed?.abort();
+  });
+  update();
+}
+
+function icon(outline: string): Element {
+  const create = (tag: string) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const svg = create("svg");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.appendChild(create("path")).setAttribute("d", outline);
+  return svg;
+}

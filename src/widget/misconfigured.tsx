@@ -1,0 +1,19 @@
+import { ErrorNotice } from "./adapters.tsx";
+import { type Context, WidgetContext } from "./context.ts";
+import { CloseButton, Frame, type FrameProps } from "./frame.tsx";
+import type { AllStrings } from "./strings/index.ts";
+
+/** The panel of an element whose attributes give no agent. What it draws needs only the strings of the context. */
+export function Misconfigured({ frame, strings, error }: { frame: FrameProps; strings: AllStrings; error: unknown }) {
+  return (
+    <WidgetContext.Provider value={{ strings } as Context}>
+      <Frame {...frame}>
+        <div class="screen padded">
+          <ErrorNotice error={error}>
+            <CloseButton {...frame} />
+          </ErrorNotice>
+        </div>
+      </Frame>
+    </WidgetContext.Provider>
+  );
+}

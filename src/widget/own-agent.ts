@@ -1,0 +1,73 @@
+// The agent and the models that the element's attributes describe.
+
+import {
+  type Agent,
+  AgentError,
+  clipboardTool,
+  createAgent,
+  fetchTool,
+  geolocationTool,
+  memoryTool,
+  navigateTool,
+  type Provider,
+  pageTool,
+  siteSearchTool,
+  type Tool,
+  timeTool,
+} from "tabloop";
+import type { LocalModel } from "tabloop/local";
+import type { ModelOffer } from "./setup/model-choice.ts";
+import { KEY_ATTRIBUTE, read, readList } from "./attributes.ts";
+
+export function refuseKeys(element: Element): void {
+  const name = element.getAttributeNames().find((each) => KEY_ATTRIBUTE.test(each));
+  if (!name) return;
+  throw new AgentError(
+    "bad_option",
+    `Anyone can read a key in the "${name}" attribute. Remove it and revoke the key. Let visitors enter their own, or set base-url to a proxy that holds yours.`,
+  );
+}
+
+export function agentFor(element: Element): Agent {
+  const allow = readList(element, "allow");
+  const makers = new Map<string, () => Tool>([
+    ["fetch", () => fetchTool(allow.length > 0 ? { allow } : {})],
+    ["geolocation", geolocationTool],
+    ["memory", memoryTool],
+    ["page", pageTool],
+    ["search", siteSearchTool],
+    ["navigate", navigateTool],
+    ["clipboard", clipboardTool],
+    ["time", timeTool],
+  ]);
+  const tools = readList(element, "tools").map((name) => {
+    const make = makers.get(name.toLowerCase());
+    if (make) return make();
+    throw new AgentError("bad_option", `There is no tool "${name}". Use: ${[...makers.keys()].join(" ")}.`);
+  });
+  return createAgent({
+    name: read(element, "name"),
+    system: read(element, "system"),
+    workerUrl: read(element, "worker-url"),
+    tools,
+  });
+}
+
+/** `source` is the URL of a GGUF file. */
+export type LocalLoader = (source: string | undefined) => Promise<LocalModel>;
+
+export function offerOf(element: Element, ownsAgent: boolean, loadLocal: LocalLoader | undefined): ModelOffer {
+  const baseUrl = read(element, "base-url");
+  const provider = (read(element, "provider")?.toLowerCase() ?? (baseUrl && "openai-compatible")) as
+    | Provider
+    | undefined;
+  const free = element.hasAttribute("setup") || (ownsAgent && !provider);
+  const source = read(element, "local-model");
+  return {
+    preset: provider && { provider, baseUrl, id: read(element, "model") },
+    free,
+    managed: ownsAgent || free,
+    loadLocal: source === "off" ? undefined : loadLocal && (() => loadLocal(source)),
+  };
+}
+

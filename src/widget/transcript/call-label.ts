@@ -1,0 +1,64 @@
+import type { ToolPart } from "tabloop";
+import { type AllStrings, format } from "../strings/index.ts";
+
+type Input = Record<string, unknown>;
+type Key = keyof AllStrings;
+
+const MAX_SUBJECT_CHARS = 60;
+
+/** For each built-in tool, its text and the value for that text's `{}`. */
+const BUILT_IN = new Map<string, (input: Input) => [Key, unknown?]>([
+  ["get_time", () => ["toolTime"]],
+  ["get_location", () => ["toolLocation"]],
+  ["copy_to_clipboard", () => ["toolClipboard"]],
+  ["fetch", ({ url }) => ["toolFetch", parse(url)?.host]],
+  ["search_site", ({ query }) => ["toolSearchSite", query]],
+  ["read_page", ({ url }) => (url ? ["toolReadPage", pathOf(url)] : ["toolReadThisPage"])],
+  ["go_to_page", ({ url }) => ["toolGoToPage", pathOf(url)]],
+  ["see_page", () => ["toolSeePage"]],
+  ["use_page", () => ["toolUsePage"]],
+  ["send_form", () => ["toolSendForm"]],
+  ["run_code", () => ["toolRunCode"]],
+  ["ask_user", () => ["toolAskUser"]],
+  ["find_tools", () => ["toolFindTools"]],
+  ["read_result", () => ["toolReadResult"]],
+  ["final_answer", () => ["toolFinalAnswer"]],
+]);
+
+const MEMORY_ACTIONS = new Map<unknown, Key>([
+  ["save", "toolSaveItem"],
+  ["search", "toolSearchItems"],
+  ["list", "toolReadItems"],
+  ["read", "toolReadItems"],
+  ["delete", "toolDeleteItem"],
+]);
+
+/** The title of a call's card: the tool's own label, or what a built-in tool is doing, or else the tool's name. */
+export function callLabel(call: ToolPart, strings: AllStrings): string {
+  const { name, label, state } = call;
+  if (label) return label;
+  const input: Input = Object(call.input);
+  const [key, subject] = BUILT_IN.get(name)?.(input) ?? [];
+  if (key) return format(strings[key], shorten(subject));
+
+  // A collection may have any name, so it is known by its actions. What the user is asked to allow is never a guess.
+  const action = state !== "approval" && MEMORY_ACTIONS.get(input.action);
+  const collection = name === "memory" ? strings.memory : name;
+  return action ? format(strings[action], collection.replaceAll("_", " ")) : collection;
+}
+
+/** While the arguments stream, there is no subject yet. */
+function shorten(subject: unknown): string {
+  const text = typeof subject === "string" ? subject : "";
+  return text && text.length <= MAX_SUBJECT_CHARS ? text : `${text.slice(0, MAX_SUBJECT_CHARS)}…`;
+}
+
+function parse(url: unknown): URL | undefined {
+  const base = document.baseURI;
+  return typeof url === "string" && URL.canParse(url, base) ? new URL(url, base) : undefined;
+}
+
+/** An address without the site's own origin. */
+function pathOf(url: unknown): unknown {
+  return typeof url === "string" && url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url;
+}

@@ -1,0 +1,136 @@
+// The messages of one chat. Only the latest are in the DOM, and only those that changed are drawn again.
+
+import { Fragment, type Ref } from "preact";
+import { useImperativeHandle, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Chat, Message, Snapshot } from "tabloop";
+import { Button } from "../button.tsx";
+import { useWidget } from "../context.ts";
+import { Icon, IconButton } from "../icon.tsx";
+import { MessageView, NoAnswer, type Place } from "./message.tsx";
+import { Scroller } from "./scroller.ts";
+
+const PAGE = 30;
+
+export interface TranscriptHandle {
+  /** Goes to the end, and stays there as the answer grows. */
+  follow(): void;
+  /** The last answer, as it reads on the screen. */
+  lastAnswer(): string;
+}
+
+interface TranscriptProps {
+  handle: Ref<TranscriptHandle>;
+  chat: Chat;
+  snapshot: Snapshot | undefined;
+  /** It changes when the element is moved, which resets the scroll position. */
+  connections: number;
+  onSuggestion(text: string): void;
+  onRetry(): void;
+}
+
+export function Transcript({ handle, chat, snapshot, connections, onSuggestion, onRetry }: TranscriptProps) {
+  const { strings, saved } = useWidget();
+  const { messages = [], status } = snapshot ?? {};
+  const log = useRef<HTMLDivElement>(null);
+  // Where the reader was in this chat on the page before.
+  const [left] = useState(() => [saved.tab.get().scroll].find((scroll) => scroll?.chatId === chat.id));
+  const [isAtEnd, setAtEnd] = useState(!left);
+  const [scroller] = useState(() => new Scroller(setAtEnd, left?.top));
+  const [most, setMost] = useState(PAGE);
+
+  // Nothing is taken from under a reader who has scrolled up.
+  const first = useRef(left?.first ?? 0);
+  if (snapshot && (scroller.isFollowing || first.current >= messages.length)) {
+    first.current = Math.max(0, messages.length - most);
+  }
+
+  function showEarlier() {
+    scroller.holdDistanceFromEnd();
+    first.current = Math.max(0, first.current - PAGE);
+    setMost(most + PAGE);
+    if (first.current === 0) log.current?.focus({ preventScroll: true });
+  }
+
+  function showLatest() {
+    log.current?.focus();
+    scroller.follow();
+  }
+
+  useImperativeHandle(handle, () => ({ follow: () => scroller.follow(), lastAnswer: () => lastAnswerIn(log.current) }), []);
+  useLayoutEffect(() => (log.current ? scroller.attach(log.current) : undefined), []);
+  // Removing a notice or a message moves the scroll position, which must not pass for the reader's doing.
+  useLayoutEffect(() => scroller.settle(), [status, messages.length, most]);
+  useLayoutEffect(() => scroller.restore(), [connections]);
+  useLayoutEffect(() => {
+    const save = () => {
+      const place = { chatId: chat.id, top: scroller.top, first: first.current };
+      saved.tab.set({ scroll: scroller.isFollowing ? undefined : place });
+    };
+    saved.tab.set({ scroll: undefined });
+    addEventListener("pagehide", save);
+    return () => removeEventListener("pagehide", save);
+  }, [saved]);
+
+  const last = messages.findLast((message) => !message.queued);
+  const lastPlace: Place = status === "running" || status === "approval" ? "live" : status === "idle" ? "last" : "earlier";
+
+  /** What follows a message in place of the next. */
+  function markAfter(message: Message, next: Message | undefined) {
+    if (message === last && status === "running") return <WorkingDots />;
+    if (message.role !== "user" || message.queued) return undefined;
+    if (message !== last) return next?.role === "user" && <NoAnswer text={strings.unanswered} />;
+    return status === "idle" && !snapshot?.reason && <NoAnswer text={strings.stopped} onRetry={onRetry} />;
+  }
+
+  return (
+    <div class="transcript">
+      {/* Read out word by word, a stream would be noise. The answer is announced once it is whole. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do. */}
+      <div ref={log} part="log" role="log" aria-live="off" aria-label={strings.conversation} tabIndex={0}>
+        <div class="messages">
+          {first.current > 0 && snapshot && <Button label={strings.earlier} onClick={showEarlier} />}
+          {snapshot?.messages.length === 0 && <Welcome onSuggestion={onSuggestion} />}
+          {messages.slice(first.current).map((message, index, shown) => (
+            <Fragment key={message.id}>
+              <MessageView chat={chat} message={message} place={message === last ? lastPlace : "earlier"} onRetry={onRetry} />
+              {markAfter(message, shown[index + 1])}
+            </Fragment>
+          ))}
+        </div>
+      </div>
+      <IconButton icon="down" label={strings.latest} hidden={isAtEnd} onClick={showLatest} />
+    </div>
+  );
+}
+
+function Welcome({ onSuggestion }: Pick<TranscriptProps, "onSuggestion">) {
+  const { strings, suggestions } = useWidget();
+  return (
+    <div part="welcome">
+      <Icon name="chat" />
+      <p>{strings.greeting}</p>
+      {suggestions.map((text) => (
+        <Button key={text} part="suggestion" label={text} onClick={() => onSuggestion(text)} />
+      ))}
+    </div>
+  );
+}
+
+function WorkingDots() {
+  const { strings } = useWidget();
+  return (
+    <div class="dots" role="img" aria-label={strings.running}>
+      <i />
+      <i />
+      <i />
+    </div>
+  );
+}
+
+function lastAnswerIn(log: HTMLElement | null): string {
+  const texts = log?.querySelectorAll<HTMLElement>(
+    ".messages > :last-child > :is([part~=assistant] > .text, .no-answer, .no-answer > small)",
+  );
+  // biome-ignore lint/performance/useDomNodeTextContent: `textContent` would run blocks and cells together.
+  return [...(texts ?? [])].map((text) => text.innerText).join("\n");
+}
