@@ -16,8 +16,8 @@ import {
   timeTool,
 } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import type { ModelOffer } from "./setup/model-choice.ts";
 import { KEY_ATTRIBUTE, read, readList } from "./attributes.ts";
+import type { ModelOffer } from "./setup/model-choice.ts";
 
 export function refuseKeys(element: Element): void {
   const name = element.getAttributeNames().find((each) => KEY_ATTRIBUTE.test(each));
@@ -70,4 +70,3 @@ export function offerOf(element: Element, ownsAgent: boolean, loadLocal: LocalLo
     loadLocal: source === "off" ? undefined : loadLocal && (() => loadLocal(source)),
   };
 }
-

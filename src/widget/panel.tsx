@@ -70,7 +70,11 @@ export function Panel({ settings, frame, chat, setupRequest, startupError, onPic
   useLayoutEffect(() => setupRequest && show({ name: "settings", ...setupRequest }), [setupRequest]);
   useLayoutEffect(() => {
     // If the worker cannot say whether there is a key, the conversation shows why.
-    if (chat) models.ready().then((ready) => ready || offerSetup(), () => {});
+    if (chat)
+      models.ready().then(
+        (ready) => ready || offerSetup(),
+        () => {},
+      );
   }, [models, !!chat]);
 
   return (

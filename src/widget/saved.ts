@@ -19,7 +19,8 @@ interface InTab {
   open: boolean;
   draft: string;
   /** The draft was sent before set-up, and is to be sent after it. */
-  pending: boolean;
+  pending: string;
+  attachments: number;
   focused: boolean;
   scroll: { chatId: string; top: number; first: number };
   signingIn: boolean;

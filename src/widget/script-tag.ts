@@ -19,7 +19,8 @@ defineElement(async (source) => {
 
 const findElement = () =>
   document.querySelector(`tabloop-chat[${TAG_ATTRIBUTE}]`) ?? document.querySelector("tabloop-chat");
-const announceReady = () => drainReadyQueue(() => ({ Tabloop: Reflect.get(window, "Tabloop"), element: findElement() }));
+const announceReady = () =>
+  drainReadyQueue(() => ({ Tabloop: Reflect.get(window, "Tabloop"), element: findElement() }));
 
 const settings = settingsOf(script);
 if (settings.size > 0) {

@@ -19,7 +19,9 @@ export async function loadMainScript(launcher: HTMLScriptElement | null): Promis
   const script = document.querySelector(`script[${LOADING}]`) ?? addScript(url, launcher);
   await new Promise((resolve, reject) => {
     script.addEventListener("load", resolve);
-    script.addEventListener("error", () => reject(new Error(`Tabloop could not load ${url}. Is it beside the launcher?`)));
+    script.addEventListener("error", () =>
+      reject(new Error(`Tabloop could not load ${url}. Is it beside the launcher?`)),
+    );
   }).finally(() => script.remove());
 }
 

@@ -8,8 +8,24 @@ import type { RequiredKey } from "./required.ts";
 import * as setup from "./setup.ts";
 import * as tools from "./tools.ts";
 
-const ENGLISH = { ...launcher.en, ...conversation.en, ...calls.en, ...tools.en, ...chatList.en, ...setup.en, ...errors.en };
-const CHINESE: AllStrings = { ...launcher.zh, ...conversation.zh, ...calls.zh, ...tools.zh, ...chatList.zh, ...setup.zh, ...errors.zh };
+const ENGLISH = {
+  ...launcher.en,
+  ...conversation.en,
+  ...calls.en,
+  ...tools.en,
+  ...chatList.en,
+  ...setup.en,
+  ...errors.en,
+};
+const CHINESE: AllStrings = {
+  ...launcher.zh,
+  ...conversation.zh,
+  ...calls.zh,
+  ...tools.zh,
+  ...chatList.zh,
+  ...setup.zh,
+  ...errors.zh,
+};
 
 export type AllStrings = typeof ENGLISH;
 

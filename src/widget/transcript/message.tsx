@@ -65,7 +65,8 @@ function Footer({ message: { parts, model, incomplete }, place, onRetry }: Messa
   if (hasCalls && place === "earlier") return null;
   const text = parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
   const retry = place === "last" ? onRetry : undefined;
-  if (!hasCalls && !text.trim()) return <NoAnswer text={strings[incomplete ? "incomplete" : "emptyAnswer"]} onRetry={retry} />;
+  if (!hasCalls && !text.trim())
+    return <NoAnswer text={strings[incomplete ? "incomplete" : "emptyAnswer"]} onRetry={retry} />;
   return (
     <div class="row actions">
       {text && <CopyButton text={() => text} />}

@@ -56,7 +56,11 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
     scroller.follow();
   }
 
-  useImperativeHandle(handle, () => ({ follow: () => scroller.follow(), lastAnswer: () => lastAnswerIn(log.current) }), []);
+  useImperativeHandle(
+    handle,
+    () => ({ follow: () => scroller.follow(), lastAnswer: () => lastAnswerIn(log.current) }),
+    [],
+  );
   useLayoutEffect(() => (log.current ? scroller.attach(log.current) : undefined), []);
   // Removing a notice or a message moves the scroll position, which must not pass for the reader's doing.
   useLayoutEffect(() => scroller.settle(), [status, messages.length, most]);
@@ -72,7 +76,8 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
   }, [saved]);
 
   const last = messages.findLast((message) => !message.queued);
-  const lastPlace: Place = status === "running" || status === "approval" ? "live" : status === "idle" ? "last" : "earlier";
+  const lastPlace: Place =
+    status === "running" || status === "approval" ? "live" : status === "idle" ? "last" : "earlier";
 
   /** What follows a message in place of the next. */
   function markAfter(message: Message, next: Message | undefined) {
@@ -92,7 +97,12 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
           {snapshot?.messages.length === 0 && <Welcome onSuggestion={onSuggestion} />}
           {messages.slice(first.current).map((message, index, shown) => (
             <Fragment key={message.id}>
-              <MessageView chat={chat} message={message} place={message === last ? lastPlace : "earlier"} onRetry={onRetry} />
+              <MessageView
+                chat={chat}
+                message={message}
+                place={message === last ? lastPlace : "earlier"}
+                onRetry={onRetry}
+              />
               {markAfter(message, shown[index + 1])}
             </Fragment>
           ))}
