@@ -19,7 +19,7 @@ export class ProviderError extends AgentError {
 }
 
 /** Tried in order against an error's codes and words, before its status: hosts agree on neither. */
-const SIGNS: [ErrorCode, { test(text: string): boolean }][] = [
+const SIGNS: [ErrorCode, { test(text: string, status: number): boolean }][] = [
   ["browser_forbidden", /CORS requests|API_KEY_HTTP_REFERRER_BLOCKED/i],
   [
     "no_credit",
@@ -109,7 +109,7 @@ export function providerError(
   const signs = `${labels} ${words}`;
   const meant = status >= 400 ? status : impliedStatus(error, labels);
 
-  let code = SIGNS.find(([, sign]) => sign.test(signs))?.[0] ?? BY_STATUS[meant];
+  let code = SIGNS.find(([, sign]) => sign.test(signs, meant))?.[0] ?? BY_STATUS[meant];
   code ??= meant < 500 || (meant === 500 && host.lasting500s) ? "bad_request" : "overloaded";
   const hasKey = secrets.apiKey || Object.keys(secrets.headers ?? {}).some((name) => CREDENTIAL_HEADER.test(name));
   if (code === "bad_key" && !hasKey) code = "no_key";

@@ -10,16 +10,16 @@ const ABOUT_OUTPUT = /max_?(\w+_)?tokens|max.?output.?tokens|(output|completion)
 const IN_TOKENS = /token|context|(input|prompt) length/i;
 const OVER_A_LIMIT = /exceed|too (long|large|big|many)|(long|larg|great)er than|more than|at most|maximum|<=/i;
 
-/** Limits on how much may be used in a period, which waiting cures. */
-const ABOUT_A_RATE = /rate.limit|quota|per.(min|hour|day)/i;
+/** Limits in tokens that a shorter prompt would not meet: on use in a period, and on thinking. */
+const OTHER_LIMITS = /rate.limit|quota|per.(min|hour|day)|budget/i;
 
 /** Groq and OpenAI: this one request is more than the account may use in a minute, so no wait cures it. */
 const OVER_THE_RATE = /request too large.*\b(I?TPM|tokens per min)/i;
 
 /** Whether the request had too many tokens: in words that are known, or in any that set a count against a limit. */
-export function saysOverflow(text: string): boolean {
+export function saysOverflow(text: string, status: number): boolean {
   if (KNOWN_WORDS.test(text) || (OVER_THE_RATE.test(text) && !/OTPM/.test(text))) return true;
-  if (ABOUT_A_RATE.test(text) || isAboutOutput(text)) return false;
+  if ([401, 403, 429].includes(status) || OTHER_LIMITS.test(text) || isAboutOutput(text)) return false;
   return IN_TOKENS.test(text) && OVER_A_LIMIT.test(text) && countsIn(text).length > 1;
 }
 

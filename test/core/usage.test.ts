@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addUsage, NO_USAGE } from "../../src/core/usage.ts";
+import { addUsage, NO_USAGE, withCost } from "../../src/core/usage.ts";
 
 const priced = { ...NO_USAGE, inputTokens: 10, cost: 1 };
 const unpriced = { ...NO_USAGE, inputTokens: 10 };
@@ -14,4 +14,10 @@ test("a cost is partial once priced and unpriced requests are added, in either o
 test("a cost that is whole, or wholly unknown, is not partial", () => {
   expect(sum(priced, NO_USAGE, priced)).not.toHaveProperty("costIsPartial");
   expect(sum(unpriced, unpriced)).toStrictEqual({ ...NO_USAGE, inputTokens: 20 });
+});
+
+test("a cache write without a price of its own costs a quarter more than input", () => {
+  const usage = { ...NO_USAGE, inputTokens: 1e6, cacheWriteTokens: 1e6 };
+  expect(withCost(usage, { input: 4, output: 0 }).cost).toBe(5);
+  expect(withCost(usage, { input: 4, output: 0, cacheWrite: 8 }).cost).toBe(8);
 });

@@ -1,9 +1,9 @@
 // Whole exchanges with the strict test server, whose answers are scripted.
 
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { windowIn } from "../../src/providers/overflow.ts";
 import { resolveEndpoint } from "../../src/providers/hosts.ts";
 import { checkKey, listModels } from "../../src/providers/models.ts";
+import { windowIn } from "../../src/providers/overflow.ts";
 import { PROTOCOLS, type ProviderServer, startProviderServer } from "../support/provider-server.ts";
 import { answered, ask, assistant, tool, user } from "./exchange.ts";
 

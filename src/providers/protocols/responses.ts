@@ -172,14 +172,16 @@ function decode(emit: Emit): Decoder<Payload> {
     refusal ||= item.content?.find((part) => part.refusal)?.refusal ?? "";
   }
 
-  function end({ status, incomplete_details, output, usage }: Answer): void {
+  function end({ status, incomplete_details, output }: Answer): void {
     // An item that has come is not taken from here again: its encrypted content differs.
     const streamed = items.size > 0;
     output?.forEach((item, index) => {
       if (!streamed || items.get(index)?.item.id === (item.id ?? "")) close(item, index);
     });
     stop = incomplete_details?.reason ?? status;
-    if (!usage) return;
+  }
+
+  function count(usage: NonNullable<Answer["usage"]>): void {
     emit({
       type: "usage",
       usage: {
@@ -247,6 +249,8 @@ function decode(emit: Emit): Decoder<Payload> {
         case undefined:
           if (payload.output) end(payload);
       }
+      const { usage } = response ?? payload;
+      if (usage) count(usage);
       return !!stop;
     },
     finish() {

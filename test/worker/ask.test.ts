@@ -1,0 +1,78 @@
+// Waiting and money, on a fake clock, with a scripted `streamModel`.
+
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { DEFAULT_LIMITS } from "../../src/core/limits.ts";
+import { sleep } from "../../src/core/time.ts";
+import { fallsBack, retryDelay } from "../../src/providers/retry.ts";
+import { requestModel } from "../../src/worker/model/request-model.ts";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
+
+const REMOTE = { provider: "groq", id: "first", baseUrl: "https://first.example/v1" };
+const NEXT = { provider: "groq", id: "next", baseUrl: "https://next.example/v1" };
+const REQUEST = { turns: [], tools: [] };
+
+function contextWith({ specs = [REMOTE, NEXT], limits = {}, headersAt = 0, answerAt = 0 }) {
+  const { signal } = new AbortController();
+  return {
+    signal,
+    limits: { ...DEFAULT_LIMITS, ...limits },
+    settings: { idleTimeoutIsSet: "idleTimeoutMs" in limits },
+    models: specs.map((spec, index) => ({ spec, index })),
+    network: () => signal,
+    secretsFor: async () => ({}),
+    async streamModel(_model, _secrets, _request, { signal, emit, onHeaders }) {
+      await sleep(headersAt, signal);
+      onHeaders?.();
+      emit({ type: "usage", usage: { inputTokens: 1e6 } });
+      await sleep(answerAt, signal);
+      emit({ type: "finish", reason: "done" });
+    },
+  };
+}
+
+async function outcomeOf(context, listener?) {
+  const start = Date.now();
+  const outcome = requestModel(context, context.models[0], REQUEST, listener).then(
+    () => "answered",
+    (error) => ({ afterMs: Date.now() - start, retry: retryDelay(error, 0), movesOn: fallsBack(error) }),
+  );
+  await vi.runAllTimersAsync();
+  return outcome;
+}
+
+test("a server that sends no headers for 20 s is left for the next model, with no retry", async () => {
+  const outcome = await outcomeOf(contextWith({ headersAt: 100_000 }));
+  expect(outcome).toEqual({ afterMs: 20_000, retry: undefined, movesOn: true });
+});
+
+test.each([
+  ["it has sent its headers", { headersAt: 19_000, answerAt: 100_000 }],
+  ["there is no other model", { specs: [REMOTE] }],
+  ["it is on the user's machine", { specs: [{ ...REMOTE, baseUrl: "http://localhost:1/v1" }, NEXT] }],
+  ["the site set idleTimeoutMs", { limits: { idleTimeoutMs: 200_000 } }],
+])("a slow server is waited for if %s", async (_, options) => {
+  expect(await outcomeOf(contextWith({ headersAt: 100_000, ...options }))).toBe("answered");
+});
+
+test("maxCost warns once if a model's cost cannot be known, and otherwise never", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  await outcomeOf(contextWith({}));
+  await outcomeOf(contextWith({ specs: [{ ...REMOTE, price: { input: 1, output: 1 } }], limits: { maxCost: 9 } }));
+  expect(warn).not.toHaveBeenCalled();
+  const unpriced = contextWith({ limits: { maxCost: 9 } });
+  await outcomeOf(unpriced);
+  await outcomeOf(unpriced);
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/maxCost.*first.*price/)]]);
+});
+
+test("usage has its cost while the response streams, so that a stopped request can be counted", async () => {
+  const costs = [];
+  const context = contextWith({ specs: [{ ...REMOTE, price: { input: 2, output: 1 } }] });
+  await outcomeOf(context, { onEvent: ({ usage }) => costs.push(usage.cost) });
+  expect(costs).toEqual([2, 2]);
+});
