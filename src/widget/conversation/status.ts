@@ -2,8 +2,9 @@ import type { Snapshot } from "tabloop";
 
 const NO_KEY = { code: "no_key", message: "" } as const;
 
-export function isUnderWay({ status }: Snapshot): boolean {
-  return status === "running" || status === "approval" || status === "offline";
+/** A run whose agent was closed stays saved, and goes on wherever its chat is next opened. */
+export function isUnderWay({ status, error }: Snapshot): boolean {
+  return error ? error.code === "closed" : status !== "idle" && status !== "paused";
 }
 
 /** Why the run failed. One that is paused for want of a key has failed, as far as the visitor can tell. */

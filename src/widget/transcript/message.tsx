@@ -45,6 +45,8 @@ export const MessageView = memo((props: MessageProps) => {
             {part.text}
           </div>
         );
+      default:
+        return null;
     }
   }
 
