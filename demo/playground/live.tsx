@@ -1,6 +1,6 @@
 import { createAgent, geolocationTool, memoryTool, timeTool } from "tabloop";
 import { localModel } from "tabloop/local";
-import { Panes, useSnapshot } from "./panes.tsx";
+import { Panes, useShownChat } from "./panes.tsx";
 import { weather } from "./weather.ts";
 
 const element = document.createElement("tabloop-chat");
@@ -21,7 +21,7 @@ element.suggestions = [
 
 export function Live() {
   return (
-    <Panes element={element} snapshot={useSnapshot(element)}>
+    <Panes element={element} shown={useShownChat(element)}>
       <p class="notice">
         Its tools: the clock, your location, memory, and weather by <a href="https://open-meteo.com/">Open-Meteo</a>.
       </p>

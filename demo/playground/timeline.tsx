@@ -1,15 +1,16 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Json, Snapshot, ToolPart } from "tabloop";
+import type { History } from "./history.ts";
 import { type Span, type TimedRun, toRuns } from "./spans.ts";
 
 /** A shorter run is not stretched to the full width, so that it looks as quick as it was. */
 const LEAST_AXIS_MS = 1000;
 
 /** Every run of a chat, the latest first, with a bar for each answer of the model and each call. */
-export function Timeline({ snapshot }: { snapshot: Snapshot }) {
+export function Timeline({ snapshot, history }: { snapshot: Snapshot; history: History }) {
   const isCalling = snapshot.messages.at(-1)?.parts.some((part) => part.type === "tool" && part.state === "running");
   useFrames(snapshot.status === "running" || (snapshot.status === "approval" && !!isCalling));
-  const runs = toRuns(snapshot, Date.now());
+  const runs = toRuns(snapshot, Date.now(), history);
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => list.current?.scrollTo(0, 0), [runs.length]);
 
@@ -36,11 +37,22 @@ export function Timeline({ snapshot }: { snapshot: Snapshot }) {
 
 function RunChart({ run }: { run: TimedRun }) {
   const axis = Math.max(run.length, LEAST_AXIS_MS);
+  const failuresAfter = (steps: number) =>
+    run.failures
+      .filter(({ afterSteps }) => afterSteps === steps)
+      .map(({ at, code }) => (
+        <div key={at} class="row failure" data-kind="error">
+          <span class="name">Failed: {code}</span>
+          <Bar span={{ from: at, to: at }} axis={axis} />
+          <span class="time">at {duration(at)}</span>
+        </div>
+      ));
   return (
     <article class="run">
       <h3>
         <span>{run.prompt}</span> <span class="time">{duration(run.length)}</span>
       </h3>
+      {failuresAfter(0)}
       <ol>
         {run.steps.map(({ id, answer, calls }, index) => (
           <li key={id}>
@@ -52,6 +64,7 @@ function RunChart({ run }: { run: TimedRun }) {
             {calls.map(({ call, span }) => (
               <CallRow key={call.callId} call={call} span={span} axis={axis} />
             ))}
+            {failuresAfter(index + 1)}
           </li>
         ))}
       </ol>

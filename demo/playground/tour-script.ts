@@ -12,6 +12,9 @@ export interface Stop {
   steps: ((...results: Result[]) => ScriptedStep)[];
 }
 
+const RESTARTED =
+  "The page was reloaded while the timers ran. Those that had ended kept their results, and the others started again. Choose this stop again to see all three at once.";
+
 export const STOPS: Stop[] = [
   {
     title: "Parallel calls",
@@ -21,8 +24,11 @@ export const STOPS: Stop[] = [
       (...results) => {
         const timers: { startedAt: number; endedAt: number }[] = results.map(({ text }) => JSON.parse(text));
         const sum = timers.reduce((total, { startedAt, endedAt }) => total + endedAt - startedAt, 0);
-        const span =
-          Math.max(...timers.map((each) => each.endedAt)) - Math.min(...timers.map((each) => each.startedAt));
+        const starts = timers.map(({ startedAt }) => startedAt);
+        const ends = timers.map(({ endedAt }) => endedAt);
+        // A timer that a reload cuts short starts again, after the others have ended.
+        if (Math.max(...starts) > Math.min(...ends)) return RESTARTED;
+        const span = Math.max(...ends) - Math.min(...starts);
         return `The timers add up to ${inSeconds(sum)}, yet all were done in **${inSeconds(span)}**. The calls of one step run at once.`;
       },
     ],

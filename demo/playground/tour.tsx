@@ -1,5 +1,5 @@
 import { createAgent } from "tabloop";
-import { Panes, useSnapshot } from "./panes.tsx";
+import { Panes, useShownChat } from "./panes.tsx";
 import { STOPS, tourModel } from "./tour-script.ts";
 import { tourTools } from "./tour-tools.ts";
 
@@ -10,8 +10,8 @@ element.strings = { heading: "Tour", greeting: "Four stops, and no key needed", 
 element.suggestions = STOPS.map(({ prompt }) => prompt);
 
 export function Tour() {
-  const snapshot = useSnapshot(element);
-  const said = snapshot.messages.flatMap(({ parts }) => parts.map((part) => part.type === "text" && part.text));
+  const shown = useShownChat(element);
+  const said = shown.snapshot.messages.flatMap(({ parts }) => parts.map((part) => part.type === "text" && part.text));
   // A run that fails shows its error in the chat.
   const visit = (prompt: string) => element.chat.send(prompt).catch(() => {});
 
@@ -26,7 +26,7 @@ export function Tour() {
           </li>
         ))}
       </ol>
-      <Panes element={element} snapshot={snapshot}>
+      <Panes element={element} shown={shown}>
         <p class="notice scripted">
           <strong>Scripted: no model is answering.</strong> The tools really run. For a real model,{" "}
           <a href="#live">give a key or run one on this device</a>.

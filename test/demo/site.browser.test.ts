@@ -115,6 +115,20 @@ describe("with a key", () => {
     await eventually(() => states(page)).toEqual(["error"]);
   });
 
+  test("the timeline marks a failure, and leaves blank the wait before Try again, after a reload too", async () => {
+    const page = await world.open(`${home}#live`);
+    await giveKey(page);
+    world.keyed.answer = () => ({ status: 400 });
+    await say(page, "Hello");
+    await page.locator(".timeline .failure").waitFor();
+    world.keyed.answer = () => "Hello again.";
+    await press(page, "Try again");
+    await sees(page, "Hello again.");
+    await page.reload();
+    const left = async (row) => (await page.locator(`.timeline ${row} .bar`).boundingBox()).x;
+    expect(await left('.row[data-kind="model"]')).toBeGreaterThan(await left(".failure"));
+  });
+
   test("the return from OpenRouter's sign-in lands on the visitor's model, not on the tour", async () => {
     const page = await world.open(`${home}?code=abc`);
     expect(await page.locator('.modes [aria-current="true"]').innerText()).toBe("Your model");
@@ -146,6 +160,34 @@ describe("the tour", () => {
     await stop(page, "Parallel calls");
     await sees(page, /The timers add up to \d+\.\d s, yet all were done in \d+\.\d s/);
     expect([await states(page), await barsOverlap(page)]).toEqual([["done", "done", "done"], true]);
+  });
+
+  test("says that timers started again, if the page was reloaded while they ran", async () => {
+    const page = await world.open(home);
+    // On the first page only the shortest timer ends.
+    await page.evaluate(() => {
+      const { setTimeout } = window;
+      window.setTimeout = (run, ms, ...rest) => (ms === 2000 || ms === 3000 ? 0 : setTimeout(run, ms, ...rest));
+    });
+    await stop(page, "Parallel calls");
+    await eventually(() => states(page)).toEqual(["done", "running", "running"]);
+    await page.reload();
+    await sees(page, "the others started again");
+    expect(await page.getByText("add up to").count()).toBe(0);
+  });
+
+  test.for([
+    [360, 640],
+    [844, 390],
+  ])("brings Allow onto a screen of %i by %i", async ([width, height]) => {
+    const page = await world.open(home);
+    await page.setViewportSize({ width, height });
+    await stop(page, "An approval");
+    const isOnScreen = (allow) => {
+      const { x, y, width, height } = allow.getBoundingClientRect();
+      return allow.getRootNode().elementFromPoint(x + width / 2, y + height - 1) === allow;
+    };
+    await eventually(() => button(page, "Allow").evaluate(isOnScreen)).toBe(true);
   });
 
   test("corrects a refused call, and quotes the real clock", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { emptyHistory, record } from "../../demo/playground/history.ts";
 import { toRuns } from "../../demo/playground/spans.ts";
 
 const user = (createdAt, more) => ({
@@ -51,4 +52,33 @@ test("a queued message has no run until its turn, which begins when the last one
   expect(toRuns({ messages: [user(1000), user(1050, { queued: true })], status: "running" }, 1500)).toHaveLength(1);
   const messages = [user(1000), step(2000), user(1050), step(2300)];
   expect(spans(toRuns({ messages, status: "idle" }, 9000)[1])).toEqual([[[0, 300]]]);
+});
+
+/** The runs after the timeline has seen each of these `[time, status, ...messages]`. */
+function watch(...moments) {
+  let snapshot = { status: "idle", messages: [] };
+  let history = emptyHistory();
+  for (const [now, status, ...messages] of moments) {
+    const next = { status, messages, ...(status === "failed" && { error: { code: "auth" } }) };
+    history = record(history, snapshot, next, now);
+    snapshot = next;
+  }
+  return toRuns(snapshot, 99_000, history);
+}
+
+test("a failure keeps its mark after Try again, and the wait before that is not put down to the model", () => {
+  const [run] = watch(
+    [1000, "running", user(1000), step(1000)],
+    [1200, "failed", user(1000)],
+    [1300, "failed", user(1000)],
+    [61_000, "running", user(1000), step(61_000)],
+    [61_500, "idle", user(1000), step(61_500)],
+  );
+  expect(run.failures).toEqual([{ at: 200, code: "auth", afterSteps: 0 }]);
+  expect(spans(run)).toEqual([[[60_000, 60_500]]]);
+});
+
+test("a run that failed out of sight is marked after its last step", () => {
+  const [run] = watch([9000, "failed", user(1000), step(1100, call("done", 1100, 1400))]);
+  expect(run.failures).toEqual([{ at: 400, code: "auth", afterSteps: 1 }]);
 });
