@@ -3,7 +3,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useWidget } from "./context.ts";
-import { markdown } from "./markdown/markdown.ts";
 import { errorNotice } from "./notice.ts";
 import { modelChoice as plainChoice } from "./setup/model-choice.ts";
 import { setup } from "./setup/setup.ts";
@@ -50,13 +49,4 @@ export function Setup({ problem, signedIn, onDone }: { problem?: unknown; signed
   return <div ref={root} class="screen padded" />;
 }
 
-export function Markdown({ text, whole }: { text: string; whole: boolean }) {
-  const context = useWidget();
-  const root = useRef<HTMLDivElement>(null);
-  const write = useRef<ReturnType<typeof markdown>>(undefined);
-  useLayoutEffect(() => {
-    write.current ??= markdown(context, root.current as HTMLElement);
-    write.current(text, whole);
-  }, [text, whole]);
-  return <div ref={root} class="text" dir="auto" />;
-}
+export { Markdown } from "./markdown/markdown.tsx";

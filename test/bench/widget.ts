@@ -1,5 +1,6 @@
-// How long the widget holds the page's thread while a 50 kB answer streams into a chat of 1,000 messages.
-// The model is scripted. It reads dist/, and fails if a task took 50 ms of the thread's own time.
+// What drawing an answer costs the page's thread, in a chat of 1,000 messages. The model is scripted. It reads dist/.
+// It fails if ten times the text costs more than 13 times the CPU, or if a task took 50 ms of the thread's own time.
+//   npm run bench:widget [-- PATTERN]      runs only the cases whose names match
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
@@ -7,38 +8,30 @@ import { launchOptions } from "../support/launch.ts";
 import { startProviderServer } from "../support/provider-server.ts";
 import { startSite } from "../support/site.ts";
 import { html, inlineElement } from "../widget/pages.ts";
+import { HOSTILE, SECTION, SHAPES } from "./widget-texts.ts";
 
-const SECTION = `## A heading
-
-Some **bold** text, some \`code\` and [a link](/page), in a paragraph that is long enough to wrap in the panel.
-
-- One item
-- Another *item*
-
-| Name | Size |
-| --- | --- |
-| Fjord | 1.2 l |
-
-\`\`\`js
-const total = items.reduce((sum, item) => sum + item.price, 0);
-\`\`\`
-
-`;
-const ANSWER = `${SECTION.repeat(Math.ceil(50_000 / SECTION.length))}The end.`;
-const STREAMS = {
-  "in pieces of 25 characters": { text: ANSWER.match(/.{1,25}/gs), pause: () => sleep(2) },
-  "all at once": { text: [ANSWER] },
+const [SHORT, LONG] = [10_000, 100_000];
+const HOSTILE_LENGTH = 50_000;
+const MAX_RATIO = 13;
+const MAX_TASK_MS = 50;
+const END = "The end.";
+const DELIVERIES = {
+  streamed: (text) => ({ text: text.match(/.{1,25}/gs), pause: () => sleep(2) }),
+  "at once": (text) => ({ text: [text] }),
 };
 
-const server = await startProviderServer({ answer: () => SECTION });
+const only = new RegExp(process.argv[2] ?? "");
+const server = await startProviderServer();
 const site = await startSite({
   routes: { "/": html(inlineElement({ "base-url": `${server.origin}/v1`, model: "m" })) },
 });
 const browser = await chromium.launch(launchOptions());
-try {
-  const page = await browser.newPage();
+const page = await browser.newPage();
+
+/** One real exchange is exported, and each measurement imports it 500 times over as a new chat. */
+async function prepareChats() {
+  server.answer = () => SECTION;
   await page.goto(site.url);
-  // One real exchange is exported, and imported 500 times over as one chat.
   await page.evaluate(async () => {
     const element = document.querySelector("tabloop-chat");
     await element.chat.send("A question");
@@ -46,33 +39,73 @@ try {
     const [chat] = archive.chats;
     const copy = (index) => JSON.parse(JSON.stringify(chat.commits).replace(/"(id|runId)":"(?!m")/g, `$&${index}-`));
     chat.commits = Array.from({ length: 500 }, (_, index) => copy(index)).flat();
-    chat.id = "long";
-    await element.agent.import(archive);
-    element.chat = element.agent.chat("long");
-    await element.chat.ready;
-  });
 
-  for (const [name, answer] of Object.entries(STREAMS)) {
-    server.answer = () => answer;
-    const count = await page.evaluate(() => document.querySelector("tabloop-chat").chat.getSnapshot().messages.length);
-    await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
-    await page.evaluate(async () => {
-      const { chat, shadowRoot } = document.querySelector("tabloop-chat");
-      await chat.send("Tell me all");
-      const last = () => [...shadowRoot.querySelectorAll(".text")].at(-1).lastChild?.textContent;
-      while (last() !== "The end.") await new Promise((resolve) => setTimeout(resolve, 100));
-    });
-    const { traceEvents } = JSON.parse(await browser.stopTracing());
-    const mains = traceEvents.filter(({ args }) => args?.name === "CrRendererMain");
-    const tasks = traceEvents.filter(
-      (event) => event.name.endsWith("RunTask") && mains.some(({ pid, tid }) => pid === event.pid && tid === event.tid),
-    );
-    const longest = (field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000;
-    console.log(
-      `${ANSWER.length} characters ${name}, after ${count} messages: the longest of ${tasks.length} tasks took ` +
-        `${longest("tdur").toFixed(1)} ms of CPU, ${longest("dur").toFixed(1)} ms by the clock`,
-    );
-    if (count < 1000 || longest("tdur") === 0 || longest("tdur") >= 50) process.exitCode = 1;
+    window.openLongChat = async () => {
+      chat.id = crypto.randomUUID();
+      await element.agent.import(archive);
+      element.chat = element.agent.chat(chat.id);
+      await element.chat.ready;
+      await drawn("A heading");
+      return element.chat.getSnapshot().messages.length;
+    };
+    window.drawn = async (words) => {
+      const { shadowRoot } = element;
+      const isDone = () =>
+        !shadowRoot.querySelector(".text[aria-busy]") &&
+        [...shadowRoot.querySelectorAll(".text")].at(-1)?.textContent.includes(words);
+      do await new Promise((resolve) => setTimeout(resolve, 100));
+      while (!isDone());
+    };
+  });
+}
+
+/** The CPU time of all the main thread's tasks, and of the longest, from `send` until the answer is drawn. */
+async function measure(text, deliver) {
+  const count = await page.evaluate(() => openLongChat());
+  if (count < 1000) throw new Error(`The chat has only ${count} messages.`);
+  server.answer = () => deliver(`${text}\n\n${END}`);
+  await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
+  await page.evaluate(async (end) => {
+    await document.querySelector("tabloop-chat").chat.send("Tell me all");
+    await drawn(end);
+  }, END);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const mains = traceEvents.filter(({ args }) => args?.name === "CrRendererMain");
+  const times = traceEvents
+    .filter(({ name, pid, tid }) => name.endsWith("RunTask") && mains.some((it) => it.pid === pid && it.tid === tid))
+    .map(({ tdur = 0 }) => tdur / 1000);
+  const total = times.reduce((sum, time) => sum + time, 0);
+  if (total === 0) throw new Error("The trace holds no CPU times.");
+  return { total, longest: times.reduce((most, time) => Math.max(most, time)) };
+}
+
+function report(name, figures, longest, isLinear = true) {
+  const passes = isLinear && longest < MAX_TASK_MS;
+  console.log(`${name.padEnd(34)}${figures.padEnd(34)}longest task ${longest.toFixed(1)} ms${passes ? "" : "  FAILS"}`);
+  if (!passes) process.exitCode = 1;
+}
+
+try {
+  await prepareChats();
+  console.log(`CPU for ${SHORT} and for ${LONG} characters; for hostile texts, ${HOSTILE_LENGTH} at once`);
+  for (const [shape, make] of Object.entries(SHAPES)) {
+    for (const [delivery, deliver] of Object.entries(DELIVERIES)) {
+      const name = `${shape}, ${delivery}`;
+      if (!only.test(name)) continue;
+      // Compiling in the first run would make the short text look dear, and so the ratio small.
+      const runs = [];
+      for (const length of [SHORT, SHORT, LONG]) runs.push(await measure(make(length), deliver));
+      const [, short, long] = runs;
+      const ratio = long.total / short.total;
+      const figures = `${short.total.toFixed(0)} ms, ${long.total.toFixed(0)} ms: ${ratio.toFixed(1)} times`;
+      report(name, figures, Math.max(...runs.map(({ longest }) => longest)), ratio <= MAX_RATIO);
+    }
+  }
+  for (const [shape, make] of Object.entries(HOSTILE)) {
+    const name = `hostile: ${shape}`;
+    if (!only.test(name)) continue;
+    const { total, longest } = await measure(make(HOSTILE_LENGTH), DELIVERIES["at once"]);
+    report(name, `${total.toFixed(0)} ms`, longest);
   }
 } finally {
   await Promise.all([browser.close(), server.close(), site.close()]);

@@ -1,44 +1,19 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { startSite } from "../support/site.ts";
+import { installPlayer } from "./markdown-player.ts";
 import { ask, eventually, lastAnswer, PNG, part, press, useWidget } from "./widget.ts";
 
 const world = useWidget();
 
 /** Shows each text as an answer, in pieces of `size` characters that each reach the page alone. Gives their markup. */
 async function render(page, texts, size = Number.MAX_SAFE_INTEGER) {
+  await installPlayer(page);
   return page.evaluate(
     async ([texts, size]) => {
-      const element = document.querySelector("tabloop-chat");
-      const usage = { inputTokens: 0, outputTokens: 0 };
-      let draw: (snapshot: object) => void;
-      let snapshot = { status: "idle", messages: [], usage };
-      // A chat that is played by hand, as the worker would join small pieces.
-      element.chat = {
-        id: "by-hand",
-        ready: Promise.resolve(),
-        events: async function* () {},
-        getSnapshot: () => snapshot,
-        subscribe(listener) {
-          draw = listener;
-          return () => {};
-        },
-      };
-      await element.chat.ready;
-      return texts.map((whole, id) => {
-        const show = (text, status) => {
-          snapshot = { status, usage, messages: [{ id, role: "assistant", parts: [{ type: "text", text }] }] };
-          draw(snapshot);
-        };
-        for (let end = size; end < whole.length; end += size) show(whole.slice(0, end), "running");
-        show(whole, "idle");
-        const copy = element.shadowRoot.querySelector(".text").cloneNode(true);
-        for (const button of copy.querySelectorAll(".icon")) button.remove();
-        for (const each of copy.querySelectorAll("*")) {
-          for (const name of ["title", "rel", "class", "part", "tabindex"]) each.removeAttribute(name);
-        }
-        return copy.innerHTML.replaceAll(location.origin, "");
-      });
+      const rendered = [];
+      for (const text of texts) rendered.push(markupOf(await play(text, size)));
+      return rendered;
     },
     [texts, size],
   );
@@ -52,7 +27,7 @@ const CASES = {
   "3. a\n4. b\n   - c": '<ol start="3"><li>a</li><li>b<ul><li>c</li></ul></li></ol>',
   "- [x] a\n- [ ] b": "<ul><li><span>☑</span> a</li><li><span>☐</span> b</li></ul>",
   "| a | b |\r\n|---|---|\r\n| 1 | 2 |":
-    "<div><table><tr><th> a </th><th> b </th></tr><tr><td> 1 </td><td> 2 </td></tr></table></div>",
+    "<div><table><tr><th>a</th><th>b</th></tr><tr><td>1</td><td>2</td></tr></table></div>",
   "```sh\necho $A_B <b>\n```": "<div><div>sh</div><pre><code>echo $A_B &lt;b&gt;</code></pre></div>",
   "call get_user_id in $HOME for $5, 2*3*4": "<p>call get_user_id in $HOME for $5, 2*3*4</p>",
   "see [1] and a[i][j]": "<p>see [1] and a[i][j]</p>",
@@ -101,6 +76,8 @@ test("any mix of signs gives the same elements whole or streamed, and loses no w
     // What follows "](" is an address, and is not shown.
     .map((pieces) => `${pieces.join("")}.`.replaceAll("](", "] ("));
   const page = await world.inline();
+  // Otherwise a formula would be text or MathML, depending on when the library came.
+  await page.route("**/tabloop.math.js", (route) => route.abort());
   const whole = await render(page, texts);
   expect(await render(page, texts, 1)).toEqual(whole);
   const words = (text) => text.split("word").length;

@@ -1,0 +1,40 @@
+import { loadMath } from "../extras.ts";
+import type { FormulaToken } from "./formula-syntax.ts";
+import { onDemand } from "./on-demand.ts";
+import { patch, type View } from "./patch.ts";
+import { schedule } from "./schedule.ts";
+
+/** What typesetting the shortest formula costs, in characters of prose. */
+const LEAST_COST = 100;
+
+const math = onDemand(async () => {
+  const { typeset, styles } = await loadMath();
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(styles);
+  return { typeset, sheet };
+});
+
+/** A formula is shown as it was written, until and unless it can be typeset. */
+export function formula({ type, raw, tex, display }: FormulaToken): View {
+  const source = raw.trim();
+  return {
+    tag: type === "formula" ? "span" : "div",
+    // One that is displayed may scroll, so a keyboard must reach it.
+    attributes: { class: display ? "formula display" : "formula", dir: "ltr", tabindex: display ? 0 : undefined },
+    key: source,
+    fill(parent) {
+      patch(parent, [source]);
+      const library = tex && math(parent);
+      if (!library) return;
+      schedule(() => {
+        const root = parent.getRootNode();
+        // The element may have been given another formula, or removed, while this waited.
+        const node = root instanceof ShadowRoot && parent.textContent === source && library.typeset(tex, display);
+        if (!node) return 1;
+        if (!root.adoptedStyleSheets.includes(library.sheet)) root.adoptedStyleSheets.push(library.sheet);
+        parent.replaceChildren(node);
+        return LEAST_COST + 4 * tex.length;
+      });
+    },
+  };
+}
