@@ -30,6 +30,8 @@ async function bundleWorker(entry: string, define = {}) {
   return bundle.output[0];
 }
 
+const SEARCH_WORKER = "src/tools/site/search/worker.ts";
+
 /**
  * Provides a bundled worker as a string: the agent's as `virtual:worker`, and any other as `./entry.ts?worker-source`.
  * With `fileName`, the agent's is also shipped as a file.
@@ -45,7 +47,12 @@ function inlineWorkers(fileName?: string): Plugin {
       if (!entry) return undefined;
       const { code, moduleIds } = await bundleWorker(entry);
       for (const file of moduleIds) if (!file.startsWith("\0")) this.addWatchFile(file);
-      if (isAgent && fileName) this.emitFile({ type: "asset", fileName, source: code });
+      if (isAgent && fileName) {
+        // A site hosts this file because it forbids inline workers, so the site search's is in it too.
+        const search = existsSync(SEARCH_WORKER) ? (await bundleWorker(SEARCH_WORKER)).code : "";
+        const source = `if (self.name === "tabloop-search") {${search}} else {${code}}`;
+        this.emitFile({ type: "asset", fileName, source });
+      }
       return `export default ${JSON.stringify(code)}`;
     },
   };
@@ -57,6 +64,7 @@ const SIDE_FILES = [
   { fileName: "tabloop.local.js", entry: "src/local/index.ts", format: "es" },
   { fileName: "tabloop.math.js", entry: "src/widget/markdown/typeset.ts", format: "es" },
   { fileName: "tabloop.highlight.js", entry: "src/widget/markdown/highlight.ts", format: "es" },
+  { fileName: "tabloop.entities.js", entry: "src/widget/markdown/entities.ts", format: "es" },
   { fileName: "tabloop.operate.js", entry: "src/operate/index.ts", format: "es" },
   { fileName: "tabloop.webmcp.js", entry: "src/webmcp/index.ts", format: "es" },
   { fileName: "tabloop.code.js", entry: "src/code/index.ts", format: "es" },
@@ -156,7 +164,7 @@ export default defineConfig(({ mode }) => {
             },
             formats: ["es"],
           },
-          rolldownOptions: { external: /^(?!tabloop|virtual:|src\/|.*\.wasm)[@a-z](?!:)/ },
+          rolldownOptions: { external: /^(?!tabloop|virtual:|src\/|.*\.wasm|.*\?raw)[@a-z](?!:)/ },
         },
       };
     // Everything in one classic script: the SDK, its worker and the widget.

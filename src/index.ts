@@ -2,12 +2,14 @@ export type { ImportResult } from "./core/bridge.ts";
 export type {
   ChatEvent,
   ChatInfo,
+  FilePart,
   ImagePart,
   Message,
   Part,
   ReasoningPart,
   RunResult,
   Snapshot,
+  SourcePart,
   TextPart,
   ToolPart,
 } from "./core/chat.ts";
@@ -33,7 +35,7 @@ export type { Memory } from "./page/memory.ts";
 export { finishOpenRouterSignIn, signInWithOpenRouter } from "./page/openrouter.ts";
 export type { AgentOptions } from "./page/options.ts";
 export type { Run } from "./page/run.ts";
-export { defineTool, type Tool, type ToolContext } from "./tools/define.ts";
+export { defineTool, type QuestionTool, type Tool, type ToolContext, type ToolDefinition } from "./tools/define.ts";
 export { fetchTool } from "./tools/fetch.ts";
 export { geolocationTool } from "./tools/geolocation.ts";
 export { jsonSchema } from "./tools/json-schema.ts";

@@ -3,16 +3,25 @@
 
 import type { ChatEvent, ChatInfo, RunEnding } from "./chat.ts";
 import type { Command, Setup } from "./journal.ts";
-import type { Json, JsonObject } from "./json.ts";
+import type { Json } from "./json.ts";
 import type { Limits } from "./limits.ts";
 import type { Endpoint, ModelEvent, ModelInfo, ModelRequest, ModelSpec, Secrets } from "./model.ts";
 import type { Patch } from "./patch.ts";
-import type { Invocation, Job, MemoryItem, Prepared, ToolOutcome } from "./tool.ts";
+import type {
+  CallRequest,
+  Invocation,
+  Job,
+  MemoryItem,
+  Prepared,
+  SavedAfterStep,
+  ToolOutcome,
+  ToolSpec,
+} from "./tool.ts";
 import type { Usage } from "./usage.ts";
 import type { ChatStatus } from "./view.ts";
 
 /** Raised whenever this file changes, since a site that hosts the worker itself may have an older copy of it. */
-export const BRIDGE_VERSION = 1;
+export const BRIDGE_VERSION = 2;
 
 export interface WorkerSettings {
   name: string;
@@ -24,13 +33,19 @@ export interface WorkerSettings {
 }
 
 /** A command as the page gives it, with the whole of its setup. */
-export type PageCommand = Exclude<Command<Setup>, { type: "import" }>;
+export type PageCommand = Exclude<Command<Setup>, { type: "page" | "import" | "fork" | "damaged" }>;
+
+/** What a command came to: the run that it joined, and how that ended if there was nothing to do. */
+export interface CommandReply {
+  runId: string | undefined;
+  ending: RunEnding | undefined;
+}
 
 export interface Update {
-  patch: Patch;
+  patch: Patch | undefined;
   chatStatus: ChatStatus;
   usage: Usage;
-  /** The run that is under way. With a `failed` chatStatus, it is one that this tab cannot go on with. */
+  /** The run that is under way. With the status `failed`, it is one that this tab cannot go on with. */
   runId: string | undefined;
   events: ChatEvent[];
 }
@@ -38,13 +53,15 @@ export interface Update {
 /** When pages that drove a run were left, by their id. A driver that vanished and is not here has crashed. */
 export type Departures = Record<string, number>;
 
-/** How fit a page is to drive a run. */
+/** What a page can do for a run, and what it knows of the pages before it. */
 export interface PageCapabilities {
-  /** For each model, what it takes to call it, or `undefined` if this page cannot. */
-  secrets: (Secrets | undefined)[];
   hasTools: boolean;
   hidden: boolean;
+  departures: Departures;
 }
+
+/** The answer to a child call. */
+export type ChildOutcome = { output?: Json | undefined } | { error: string };
 
 /** What the worker notifies the pages of, its own and those of other tabs. */
 export type Change = { type: "chats" } | { type: "memory"; collection: string };
@@ -52,14 +69,26 @@ export type Change = { type: "chats" } | { type: "memory"; collection: string };
 export interface PageSide {
   update(chatId: string, update: Update): void;
   changed(change: Change): void;
-  capabilities(models: ModelSpec[], tools: string[]): Promise<PageCapabilities>;
+  capabilities(chatId: string, tools: string[]): Promise<PageCapabilities>;
   departures(): Departures;
+  /** What the page holds for a model, or `undefined` if it cannot call it. Keys on the device are the worker's. */
+  secrets(model: ModelSpec): Promise<Secrets | undefined>;
+  /** The answer of the `system` function for this run. */
+  system(chatId: string, runId: string): Promise<string>;
+  /** The page's address and tools. It first gives the `expected` tools time to be added. */
+  read(expected: string[]): Promise<{ url: string; tools: ToolSpec[] }>;
 
-  prepare(name: string, input: JsonObject): Promise<Prepared>;
-  /** `defers` says that the tool left something for after its step. */
-  run(invocation: Invocation): Promise<{ outcome: ToolOutcome | { job: Job }; defers: boolean }>;
-  /** Resolves once what tools left for after their step has been done. */
-  afterStep(): Promise<void>;
+  prepare(chatId: string, call: CallRequest & { callId: string }): Promise<Prepared>;
+  /** `defers` says that the tool left a function for after its step. */
+  run(chatId: string, invocation: Invocation): Promise<{ outcome: ToolOutcome | { job: Job }; defers: boolean }>;
+  /** The calls that a running call has made since this was last asked, and `undefined` once it has ended. */
+  pullCalls(parentId: string): Promise<CallRequest[] | undefined>;
+  /** Settles the call that a parent made at this position. */
+  settleCall(parentId: string, position: number, outcome: ChildOutcome): void;
+  /** The output of a call that was running when an earlier page unloaded, if its tool can tell that it finished. */
+  recover(name: string, callId: string): Promise<Json | undefined>;
+  /** Does the saved work, and resolves once that and the functions that tools left have finished. */
+  afterStep(chatId: string, saved: readonly SavedAfterStep[]): Promise<void>;
   /** What is wrong with a structured answer, if anything is, and if this page still has the schema. */
   checkOutput(chatId: string, runId: string, answer: Json): Promise<string | undefined>;
 
@@ -73,14 +102,24 @@ export interface PageSide {
 export interface WorkerSide {
   /** Resolves to the name of a Web Lock that the worker holds for as long as it lives, where there are locks. */
   start(settings: WorkerSettings, version: number): Promise<string | undefined>;
-  /** The page's view of the network, which a worker cannot rely on seeing. It also makes every chat look for news. */
-  wake(online: boolean): void;
+  /**
+   * Tells the worker whether the network is there, which it cannot rely on seeing, and the ids that this tab has had.
+   * Every chat then looks for news.
+   */
+  wake(online: boolean, tabIds: string[]): void;
+  /** Has this tab's runs read the page's tools again. With `onLoad`, only those that came from an earlier page. */
+  toolsChanged(onLoad: boolean): void;
+  /** Resolves at once, which shows that the worker lives. */
+  ping(): void;
 
   /** `awaited` are runs whose end the page has not seen, and must hear of even if it is past. */
   open(chatId: string, awaited: string[]): Promise<void>;
   close(chatId: string): void;
-  /** Resolves once the command is saved; to an ending, if it asked for a run and there is nothing to do. */
-  command(chatId: string, command: PageCommand): Promise<RunEnding | undefined>;
+  /** Resolves once the command is saved. */
+  command(chatId: string, command: PageCommand): Promise<CommandReply>;
+  /** The whole output of a call. */
+  result(chatId: string, callId: string): Promise<Json | undefined>;
+  fork(chatId: string, newChatId: string, before: string | undefined): Promise<void>;
 
   listChats(search?: string): Promise<ChatInfo[]>;
   renameChat(chatId: string, title: string): Promise<void>;

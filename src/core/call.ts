@@ -5,21 +5,22 @@ import type { Entry, Result } from "./journal.ts";
 import { isObject } from "./json.ts";
 import type { Call } from "./state.ts";
 
-/** The call after an entry. A call that has ended never changes, so the first decision wins and a late result is void. */
+/** An open call after an entry that names it, or that concerns every call. */
 export function advance(call: Call, entry: Entry): Call {
-  if (call.result) return call;
-  if ("callId" in entry && entry.callId !== call.id) return call;
   const end = (result: Result): Call => ({ ...call, result: { ...result, at: entry.at } });
   const mayHaveActed = call.startedAt !== undefined && !call.plan?.readOnly;
 
   switch (entry.type) {
-    case "plan":
-      return { ...call, plan: entry.plans.find((plan) => plan.callId === call.id) };
     case "approve":
-      return awaitsApproval(call) ? { ...call, approved: true } : call;
+      return stateOf(call) === "approval" ? { ...call, approved: true } : call;
     case "deny": {
-      const error = `The user denied this call, so it was not run.${entry.reason ? ` Their reason: ${entry.reason}` : ""}`;
-      return awaitsApproval(call) ? end({ state: "denied", error }) : call;
+      const refused = call.plan?.question ? "declined to answer" : "denied this call, so it was not run";
+      const error = `The user ${refused}.${entry.reason ? ` Their reason: ${entry.reason}` : ""}`;
+      return awaitsPerson(call) ? end({ state: "denied", error }) : call;
+    }
+    case "respond": {
+      const { output, shortened } = entry;
+      return stateOf(call) === "question" ? end({ state: "done", output, shortened }) : call;
     }
     case "start":
       return { ...call, startedAt: entry.at };
@@ -29,11 +30,16 @@ export function advance(call: Call, entry: Entry): Call {
     }
     case "takeover":
     case "import": {
-      if (mayHaveActed) return end(interrupted("The page closed while it ran."));
-      const again = { ...call, startedAt: undefined };
-      return entry.type === "import" ? { ...again, plan: undefined, approved: false } : again;
+      // A replayable call stays started, and the next driver runs it again from the top.
+      const replays = call.plan?.replayable;
+      if (mayHaveActed && !replays) return end(interrupted("The page closed while it ran."));
+      const again = replays || call.startedAt === undefined ? call : { ...call, startedAt: undefined };
+      return entry.type === "import" ? { ...again, plan: undefined, approved: false, startedAt: undefined } : again;
     }
+    case "damaged":
+      return end(interrupted("Its record is damaged."));
     case "stop":
+    case "fork":
     case "end": {
       const byLimit = entry.type === "end" && entry.status === "limit";
       if (mayHaveActed) return end(interrupted("The run was stopped while it ran."));
@@ -46,7 +52,7 @@ export function advance(call: Call, entry: Entry): Call {
 
 const OVER_LIMIT = "This call was not run: the run had reached its limit.";
 
-/** Gives a call that a limit held back its chance, when the run is resumed. An approval was for the run that ended. */
+/** Opens a call that a limit held back, when its run is resumed. An approval was for the run that ended. */
 export function reopen(call: Call): Call {
   const { result, startedAt, approved, ...unrun } = call;
   return result?.error === OVER_LIMIT ? unrun : call;
@@ -57,8 +63,9 @@ export function interrupted(why: string): Result {
   return { state: "interrupted", error };
 }
 
-export function awaitsApproval(call: Call): boolean {
-  return !call.result && call.plan?.needsApproval === true && !call.approved;
+export function awaitsPerson(call: Call): boolean {
+  const state = stateOf(call);
+  return state === "approval" || state === "question";
 }
 
 /** Whether it ended without doing its job. Returning `{ error }` is how many tools say so. */
@@ -66,8 +73,14 @@ export function hasFailed({ result }: Call): boolean {
   return result !== undefined && (result.state !== "done" || (isObject(result.output) && Boolean(result.output.error)));
 }
 
-export function stateOf(call: Call): CallState {
-  if (call.result) return call.result.state;
-  if (call.startedAt !== undefined) return "running";
-  return awaitsApproval(call) ? "approval" : "waiting";
+/** Whether it changed, or may have changed, something outside the chat. */
+export function hadEffect({ plan, startedAt }: Call): boolean {
+  return startedAt !== undefined && !plan?.readOnly && !plan?.replayable;
+}
+
+export function stateOf({ result, startedAt, plan, approved }: Call): CallState {
+  if (result) return result.state;
+  if (startedAt !== undefined) return "running";
+  if (plan?.question) return "question";
+  return plan?.needsApproval && !approved ? "approval" : "waiting";
 }

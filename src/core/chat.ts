@@ -26,15 +26,34 @@ export function isImageType(mediaType: string): boolean {
   return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
 }
 
+/** A file that the user attached. `chat.file(id)` gives its content. */
+export interface FilePart {
+  type: "file";
+  id: string;
+  name: string;
+  mediaType: string;
+  /** In bytes. */
+  size: number;
+}
+
+/** A page that the provider's own search cited. */
+export interface SourcePart {
+  type: "source";
+  url: string;
+  title?: string;
+}
+
 /** How a call ended. `interrupted` means that it had started, and whether it took effect is unknown. */
 export type EndState = "done" | "error" | "denied" | "cancelled" | "interrupted";
 
-export type CallState = "streaming" | "waiting" | "approval" | "running" | EndState;
+export type CallState = "streaming" | "waiting" | "approval" | "question" | "running" | EndState;
 
 /** A call, from the moment its name is known. */
 export interface ToolPart {
   type: "tool";
   callId: string;
+  /** The call that made this one, if the model did not. */
+  parentId?: string;
   name: string;
   label?: string;
   /** The arguments as the model gave them; `undefined` while they stream. */
@@ -42,6 +61,8 @@ export interface ToolPart {
   state: CallState;
   /** What the tool returned, shortened if it was longer than `maxResultChars`. */
   output?: Json;
+  /** `output` is cut. `chat.result(callId)` gives the whole. */
+  shortened?: boolean;
   images?: ImagePart[];
   /** What the model was told, if the call ended in any state but `done`. */
   error?: string;
@@ -49,7 +70,7 @@ export interface ToolPart {
   endedAt?: number;
 }
 
-export type Part = TextPart | ReasoningPart | ImagePart | ToolPart;
+export type Part = TextPart | ReasoningPart | ImagePart | FilePart | SourcePart | ToolPart;
 
 /** What the user sent, or one step of the assistant. */
 export interface Message {
@@ -59,13 +80,15 @@ export interface Message {
   createdAt: number;
   /** The id of the model that answered. */
   model?: string;
+  /** The address of the page on which the answer was written, against which its relative links resolve. */
+  url?: string;
   /** Sent during a run, and waiting for its turn. */
   queued?: boolean;
   /** Cut off before its end: by Stop, a failure, a reload or the token limit. */
   incomplete?: boolean;
 }
 
-export type Status = "idle" | "running" | "approval" | "offline" | "paused" | "failed";
+export type Status = "idle" | "running" | "approval" | "question" | "offline" | "paused" | "failed";
 
 export type LimitReason = "max_steps" | "max_repeats" | "max_cost" | "max_tokens" | "max_output_tokens";
 
@@ -116,4 +139,6 @@ export interface ChatInfo {
   title: string;
   createdAt: number;
   updatedAt: number;
+  /** Its run waits for the user, to approve a call or to answer a question. */
+  waiting?: boolean;
 }

@@ -1,100 +1,132 @@
-import { ANSWER_TOOL } from "./answer.ts";
-import { advance, awaitsApproval, reopen } from "./call.ts";
-import type { Part, RunResult } from "./chat.ts";
-import { AgentError, type ErrorData } from "./errors.ts";
-import type { Entry, Setup } from "./journal.ts";
-import type { JsonObject } from "./json.ts";
-import {
-  type Call,
-  callsOf,
-  lastCalls,
-  lastStep,
-  nextStepId,
-  type RunState,
-  type State,
-  textOf,
-  type UserTurn,
-} from "./state.ts";
+import { stateOf } from "./call.ts";
+import { AgentError } from "./errors.ts";
+import { addChildren, addStep, advanceCalls, planCalls } from "./fold/calls.ts";
+import { markLast, noteDamage, takeBack } from "./fold/history.ts";
+import { admitSteering, end, record, restart, send, startAgain, stopAll, withdraw } from "./fold/runs.ts";
+import type { Entry, ModelResponse } from "./journal.ts";
+import { nextStepId, type RunState, type State } from "./state.ts";
 import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
 
 /** Adds one entry to the state. Everything that Tabloop knows about a chat comes from here. */
 export function fold(state: State, entry: Entry): void {
   const { run } = state;
-  if (entry.type === "stop" && entry.runId && entry.runId !== run?.id) {
-    withdraw(state, entry.runId);
-    return;
-  }
-  if (entry.type === "approve") rememberScope(state, entry.callId);
-  updateCalls(state, (call) => advance(call, entry));
-  if (run && entry.type !== "send") run.activeAt = entry.at;
+  if (run && concerns(run, entry)) run.activeAt = entry.at;
 
   switch (entry.type) {
-    case "send": {
-      const turn: UserTurn = { kind: "user", id: entry.runId, at: entry.at, parts: entry.parts };
-      state.queue.push({ turn, run: newRun(state, entry, entry.output) });
-      if (!run) startNext(state, entry.at);
-      return;
-    }
+    case "send":
+      if (run && entry.steer) userActed(run, entry.tab);
+      send(state, entry);
+      break;
     case "resume":
     case "retry":
       state.epoch++;
-      if (run) Object.assign(run, { setup: record(state, entry.setup), ...FRESH_START, lostDrivers: [] });
-      else goOn(state, entry);
-      return;
-    case "stop":
-      if (run) end(state, run, { status: "stopped", at: entry.at, draft: entry.draft });
-      while (state.run && !entry.runId) end(state, state.run, { status: "stopped", at: entry.at });
-      return;
-    case "import":
-      state.approvedScopes.clear();
-      for (const queued of state.queue) queued.run.waiting = "resume";
-      if (run) Object.assign(run, { waiting: "resume", driver: undefined, planned: false });
-      return;
+      if (run) restart(state, run, entry);
+      else startAgain(state, entry);
+      break;
+    case "stop": {
+      const { runId, at, draft, keep, usage } = entry;
+      if (runId && runId !== run?.id) withdraw(state, runId);
+      else if (run) {
+        advanceCalls(state, entry);
+        if (usage) spend(state, usage);
+        end(state, run, { status: "stopped", at, draft, keep });
+        if (!runId) stopAll(state, at);
+      }
+      break;
+    }
     case "approve":
     case "deny":
-    case "start":
-    case "result":
-      return;
+    case "respond": {
+      const call = state.open.get(entry.callId);
+      const scope = entry.type === "approve" && call && stateOf(call) === "approval" && call.plan?.scope;
+      if (scope) state.approvedScopes.add(scope);
+      if (run) userActed(run, entry.tab);
+      advanceCalls(state, entry);
+      break;
+    }
+    case "page":
+      if (run?.id !== entry.runId) break;
+      run.url = entry.url;
+      if (entry.tools) run.setup = { ...run.setup, tools: record(state, { tools: entry.tools }).tools };
+      break;
+    case "import":
+      advanceCalls(state, entry);
+      state.approvedScopes.clear();
+      for (const queued of state.queue) queued.run.waiting = "resume";
+      if (run) Object.assign(run, { waiting: "resume", driver: undefined, afterStep: [] });
+      break;
+    case "fork":
+      advanceCalls(state, entry);
+      state.queue = [];
+      stopAll(state, entry.at);
+      if (entry.before) takeBack(state, entry.before);
+      Object.assign(state, { ended: [], usage: NO_USAGE });
+      break;
+    case "damaged":
+      advanceCalls(state, entry);
+      noteDamage(state, entry.at);
+      if (run) run.damaged = true;
+      break;
+
     case "takeover":
       state.epoch++;
-      if (!run) return;
+      advanceCalls(state, entry);
+      if (!run) break;
       if (run.driver && !entry.left) run.lostDrivers.push(run.driver);
+      if (entry.tab) run.tabGone = entry.tab === "gone";
       run.keyed = [...new Set([...run.keyed, ...entry.keyed])];
-      Object.assign(run, { driver: entry.driver, waiting: undefined, planned: false });
-      return;
+      Object.assign(run, { driver: entry.driver, waiting: undefined });
+      break;
     case "wait":
       if (run) Object.assign(run, { driver: undefined, waiting: entry.for });
-      return;
-    case "response": {
-      if (!run || entry.id !== nextStepId(run)) return;
-      const { type, modelIndex, usage, ...step } = entry;
-      state.turns.push({ kind: "step", runId: run.id, model: run.setup.models[modelIndex]?.id, ...step });
-      Object.assign(run, { steps: run.steps + 1, modelIndex, planned: false });
-      spend(state, usage);
-      return;
-    }
+      break;
+    case "system":
+      if (!run) break;
+      run.systemPending = false;
+      if (entry.text !== undefined) run.setup = { ...run.setup, system: record(state, { system: entry.text }).system };
+      break;
+    case "steer":
+      if (run) admitSteering(state, run);
+      break;
+    case "response":
+      if (run) respond(state, run, entry);
+      break;
+    case "children":
+      addChildren(state, entry.calls);
+      break;
     case "plan":
-      if (run) run.planned = true;
-      return;
+      planCalls(state, entry);
+      break;
+    case "start":
+    case "result":
+      advanceCalls(state, entry);
+      break;
+    case "after_step":
+      // The tab may be about to load another page, so other tabs leave the run to it.
+      if (run) Object.assign(run, { afterStep: [], waiting: run.tabGone ? undefined : "tab" });
+      break;
     case "offer":
       state.offered = entry.tools;
-      return;
+      break;
     case "compact": {
       const { type, at, ...change } = entry;
       state.compaction = { ...state.compaction, ...change };
-      return;
+      break;
     }
     case "window":
       state.windows.set(entry.model, entry.tokens);
-      return;
+      if (entry.imageBytes !== undefined) state.imageLimits.set(entry.model, entry.imageBytes);
+      break;
     case "usage":
       spend(state, entry.usage);
-      return;
+      break;
     case "end": {
       const { type, ...verdict } = entry;
-      if (entry.status === "failed" && /^(bad_request|too_large)$/.test(entry.error.code)) markRefused(state);
+      advanceCalls(state, entry);
+      const refused = entry.status === "failed" && /^(bad_request|too_large)$/.test(entry.error.code);
+      if (refused) markLast(state, { refused });
       if (run) end(state, run, verdict);
-      return;
+      break;
     }
     default:
       entry satisfies never;
@@ -102,99 +134,53 @@ export function fold(state: State, entry: Entry): void {
   }
 }
 
-const FRESH_START = { modelIndex: 0, keyed: [], driver: undefined, waiting: undefined };
-
-type RunStart = { runId: string; setup: Partial<Setup>; at: number };
-
-/** Spreads come last here and in a step: V8 is slow to add fields after one, which a long chat feels. */
-function newRun(state: State, { runId, setup, at }: RunStart, output: JsonObject | undefined): RunState {
+/** A copy of the state, on which to try out a response and the entries of its calls before they are saved. */
+export function preview(state: State): State {
+  const { turns, run, open, endedChildren } = state;
   return {
-    id: runId,
-    setup: record(state, setup),
-    output,
-    steps: 0,
-    usage: NO_USAGE,
-    activeAt: at,
-    lostDrivers: [],
-    planned: false,
-    ...FRESH_START,
+    ...state,
+    turns: turns.slice(),
+    run: run && { ...run },
+    open: new Map(open),
+    endedChildren: endedChildren.slice(),
   };
 }
 
-function record(state: State, change: Partial<Setup>): Setup {
-  state.setup = { ...state.setup, ...change };
-  return state.setup;
+/** Whether the entry moves the run. Queueing a message does not, and neither does loading a page. */
+function concerns(run: RunState, entry: Entry): boolean {
+  if (entry.type === "send") return entry.steer === true;
+  return entry.type !== "page" && (entry.type !== "stop" || (entry.runId ?? run.id) === run.id);
 }
 
-function startNext(state: State, at: number): void {
-  const queued = state.queue.shift();
-  state.run = queued && { ...queued.run, activeAt: at };
-  if (queued) state.turns.push(queued.turn);
+function userActed(run: RunState, tab: string | undefined): void {
+  if (run.waiting === "approval") run.waiting = undefined;
+  if (run.tabGone && tab) Object.assign(run, { tab, tabGone: false });
 }
 
-/** Starts a run with no new message. A retry first takes back the last answer, but never a step that made calls. */
-function goOn(state: State, entry: RunStart & { type: "resume" | "retry" }): void {
-  const { turns, compaction } = state;
-  if (turns.at(-1)?.kind === "aside") turns.pop();
-  const step = lastStep(state);
-  const retrying = entry.type === "retry" || step?.restored;
-  const replaces = retrying && callsOf(step).every((call) => call.name === ANSWER_TOOL) ? step : undefined;
-  if (replaces) turns.pop();
-  else if (step && updateCalls(state, reopen)) turns.push({ ...(turns.pop() as typeof step), runId: entry.runId });
-  state.compaction = {
-    ...compaction,
-    resultsFrom: Math.min(compaction.resultsFrom, turns.length),
-    turnsFrom: Math.min(compaction.turnsFrom, turns.length),
-  };
-  state.run = { replaces, ...newRun(state, entry, state.ended.at(-1)?.run.output) };
-}
-
-type Verdict = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: ErrorData }) & {
-  at: number;
-  draft?: Part[] | undefined;
-  fallbackText?: string;
-};
-
-function end(state: State, run: RunState, { at, draft, fallbackText, ...verdict }: Verdict): void {
-  if (run.replaces && run.steps === 0) state.turns.push({ ...run.replaces, restored: true });
-  const parts: Part[] = fallbackText ? [{ type: "text", text: fallbackText }] : (draft ?? []);
-  if (parts.length > 0) {
-    state.turns.push({ kind: "aside", id: nextStepId(run), at, parts, incomplete: !fallbackText });
-  }
-  const text = run.steps > 0 || parts.length > 0 ? textOf(state.turns.at(-1)) : "";
-  state.ended.push({ run, ending: { text, usage: run.usage, ...verdict } });
-  startNext(state, at);
-}
-
-/** Takes a message out of the queue, before any model has seen it. */
-function withdraw(state: State, runId: string): void {
-  const queued = state.queue.find(({ run }) => run.id === runId);
-  if (!queued) return;
-  state.queue = state.queue.filter((other) => other !== queued);
-  state.ended.push({ run: queued.run, ending: { status: "stopped", text: "", usage: NO_USAGE } });
-}
-
-function markRefused({ turns }: State): void {
-  const last = turns.at(-1);
-  if (last && last.kind !== "aside") turns[turns.length - 1] = { ...last, refused: true };
+function respond(state: State, run: RunState, entry: ModelResponse & { at: number }): void {
+  const { id, at, modelIndex, finish, note, opaque } = entry;
+  // A commit that seemed to fail is made again, and may then stand twice. After a damaged one, steps are missing.
+  if (id !== nextStepId(run) && !run.damaged) return;
+  const parts = entry.parts.map((part, index) => (part.type === "call" ? { index, ...part } : part));
+  const model = run.setup.models[modelIndex]?.id;
+  addStep(state, {
+    kind: "step",
+    id,
+    runId: run.id,
+    at,
+    model,
+    url: run.url,
+    parts,
+    children: [],
+    finish,
+    note,
+    opaque,
+  });
+  Object.assign(run, { steps: run.steps + 1, modelIndex, waiting: undefined });
+  spend(state, entry.usage);
 }
 
 function spend(state: State, usage: Usage): void {
   state.usage = addUsage(state.usage, usage);
   if (state.run) state.run.usage = addUsage(state.run.usage, usage);
-}
-
-function rememberScope(state: State, callId: string): void {
-  const scope = lastCalls(state).find((call) => call.id === callId && awaitsApproval(call))?.plan?.scope;
-  if (scope) state.approvedScopes.add(scope);
-}
-
-/** Whether any call changed. */
-function updateCalls(state: State, update: (call: Call) => Call): boolean {
-  const step = lastStep(state);
-  if (!step) return false;
-  const parts = step.parts.map((part) => (part.type === "call" ? update(part) : part));
-  const changed = parts.some((part, i) => part !== step.parts[i]);
-  if (changed) state.turns[state.turns.length - 1] = { ...step, parts };
-  return changed;
 }

@@ -24,13 +24,16 @@ export function sameJson(a: unknown, b: unknown): boolean {
 }
 
 /** The same text for the same value, in whatever order its keys came. */
-export function canonicalJson(value: unknown): string {
-  const sorted = (object: object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
+export function canonicalJson(value: unknown, { skipNull = false } = {}): string {
+  const fieldsOf = (object: object) => Object.entries(object).filter(([, field]) => field !== null || !skipNull);
+  const sorted = (object: object) => Object.fromEntries(fieldsOf(object).sort(([a], [b]) => (a < b ? -1 : 1)));
   return JSON.stringify(value, (_, inner) => (isObject(inner) ? sorted(inner) : inner));
 }
 
 /** IndexedDB saves a value that is nested much deeper than this, but reads it back as `null`. */
 export const MAX_DEPTH = 1000;
+
+export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
 
 export function isTooDeep(value: unknown, limit = MAX_DEPTH): boolean {
   if (typeof value !== "object" || !value) return false;

@@ -1,23 +1,27 @@
 import { ANSWER_TOOL, unwrapAnswer } from "./answer.ts";
-import { hasFailed, stateOf } from "./call.ts";
+import { hasFailed } from "./call.ts";
 import type { LimitReason } from "./chat.ts";
+import { DAMAGED } from "./fold/history.ts";
 import type { End } from "./journal.ts";
 import type { Limits } from "./limits.ts";
-import { due } from "./schedule.ts";
-import { type Call, callsOf, isOpen, lastCalls, lastStep, type RunState, type State, type Turn } from "./state.ts";
+import { callsOf, lastCalls, lastStep, type RunState, type State, type Turn } from "./state.ts";
 
-export type Action = { type: "ask" | "plan" | "call" | "wait" } | End;
+export type Action = { type: "system" | "steer" | "ask" | "call" | "after_step" } | End;
 
 /** What the run needs now. It reads only the state, so it is the same after a reload as before. */
 export function next(state: State, run: RunState, limits: Limits): Action {
+  if (run.damaged) return { type: "end", status: "failed", error: { code: "storage_damaged", message: DAMAGED } };
+  if (run.systemPending) return { type: "system" };
+
   const calls = lastCalls(state);
-  if (calls.some(isOpen)) {
-    const reason = withheldBy(run, calls, limits);
-    if (reason) return { type: "end", status: "limit", reason };
-    if (!run.planned) return { type: "plan" };
-    const busy = calls.some((call) => stateOf(call) === "running") || due(calls, limits.maxParallelCalls).length > 0;
-    return { type: busy ? "call" : "wait" };
+  const steered = run.steering.length > 0;
+  if (state.open.size > 0) {
+    // No model would read their results, so calls past a limit are not run. A final answer needs no reader.
+    const reason = !steered && calls.some((call) => call.name !== ANSWER_TOOL) && spent(run, limits);
+    return reason ? { type: "end", status: "limit", reason } : { type: "call" };
   }
+  if (run.afterStep.length > 0) return { type: "after_step" };
+  if (steered) return { type: "steer" };
 
   const step = lastStep(state);
   if (step?.runId !== run.id) return { type: "ask" };
@@ -33,14 +37,7 @@ export function next(state: State, run: RunState, limits: Limits): Action {
   return reason ? { type: "end", status: "limit", reason } : { type: "ask" };
 }
 
-type Spending = Pick<RunState, "steps" | "usage">;
-
-/** The limit that keeps these calls from running, since no model would read their results. */
-export function withheldBy(run: Spending, calls: readonly Pick<Call, "name">[], limits: Limits) {
-  return calls.every((call) => call.name === ANSWER_TOOL) ? undefined : spent(run, limits);
-}
-
-export function spent({ steps, usage }: Spending, limits: Limits): LimitReason | undefined {
+export function spent({ steps, usage }: Pick<RunState, "steps" | "usage">, limits: Limits): LimitReason | undefined {
   if (steps >= limits.maxSteps) return "max_steps";
   if ((usage.cost ?? 0) >= limits.maxCost) return "max_cost";
   if (usage.inputTokens + usage.outputTokens >= limits.maxTokens) return "max_tokens";
@@ -57,5 +54,6 @@ function isRepeating(state: State, run: RunState, times: number): boolean {
 function failuresOf(turn: Turn): string[] {
   if (turn.kind === "step" && turn.note) return [""];
   const calls = callsOf(turn);
-  return calls.map((call) => call.name).filter((name) => calls.every((call) => call.name !== name || hasFailed(call)));
+  const worked = new Set(calls.filter((call) => !hasFailed(call)).map((call) => call.name));
+  return [...new Set(calls.map((call) => call.name))].filter((name) => !worked.has(name));
 }

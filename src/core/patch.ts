@@ -24,7 +24,7 @@ export function diff(keep: number, before: readonly Message[], after: readonly M
 
 function diffPart(old: Part | undefined, part: Part): PartPatch {
   if (!old) return part;
-  if (sameFields(old, part)) return null;
+  if (old === part || sameFields(old, part)) return null;
   const grew = old.type === part.type && "text" in old && "text" in part && part.text.startsWith(old.text);
   return grew ? part.text.slice(old.text.length) : part;
 }
@@ -35,10 +35,10 @@ export function applyPatch(messages: readonly Message[], { keep, messages: chang
   const after = changes.map((change): Message => {
     const old = known.get(change.id);
     const parts = change.parts.map((patch, i) => patchPart(old?.parts[i], patch));
-    const message = { ...change, parts: old && sameFields(old.parts, parts) ? old.parts : parts };
+    const message = { ...change, parts: old && sameItems(old.parts, parts) ? old.parts : parts };
     return old && sameFields(old, message) ? old : message;
   });
-  return sameFields(before, after) ? messages : messages.slice(0, keep).concat(after);
+  return sameItems(before, after) ? messages : messages.slice(0, keep).concat(after);
 }
 
 function patchPart(old: Part | undefined, patch: PartPatch): Part {
@@ -48,6 +48,10 @@ function patchPart(old: Part | undefined, patch: PartPatch): Part {
 
 function byId(messages: readonly Message[]): Map<string, Message> {
   return new Map(messages.map((message) => [message.id, message]));
+}
+
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, i) => item === b[i]);
 }
 
 /** Equal one level deep. */

@@ -1,7 +1,7 @@
 import type { ReasoningPart, TextPart } from "./chat.ts";
 import { AgentError } from "./errors.ts";
-import { isObject, type Json, type JsonObject, parseJson } from "./json.ts";
-import { MAX_SIZE } from "./limits.ts";
+import { isObject, isTooDeep, type Json, type JsonObject, parseJson } from "./json.ts";
+import { MAX_CALLS, MAX_SIZE } from "./limits.ts";
 import type { ModelEvent } from "./model.ts";
 import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
 
@@ -18,6 +18,7 @@ export interface StreamedCall {
 export class Reply {
   readonly parts: (TextPart | ReasoningPart | StreamedCall)[] = [];
   usage: Usage = NO_USAGE;
+  callCount = 0;
   finish: Extract<ModelEvent, { type: "finish" }> | undefined;
 
   readonly #calls = new Map<number, { call: StreamedCall; closes: (delta: string) => boolean }>();
@@ -42,6 +43,8 @@ export class Reply {
         break;
       }
       case "call_start": {
+        if (++this.callCount > MAX_CALLS)
+          throw new AgentError("too_large", `The model made over ${MAX_CALLS} calls at once.`);
         const { index, name, providerId } = event;
         const call: StreamedCall = { type: "call", id: this.#newId(), name, arguments: "" };
         if (providerId) call.providerId = providerId;
@@ -65,13 +68,13 @@ export class Reply {
   }
 }
 
-/** A call's input, or `undefined` if its arguments are not a JSON object. No arguments at all mean `{}`. */
+/** A call's input, or `undefined` if its arguments are not a JSON object that can be stored. No arguments mean `{}`. */
 export function parseArguments(text: string): JsonObject | undefined {
   let value: Json | undefined = text.trim() ? parseJson(text) : null;
   // Some models encode the object twice.
   if (typeof value === "string") value = parseJson(value);
   if (value === null) return {};
-  return isObject(value) ? value : undefined;
+  return isObject(value) && !isTooDeep(value) ? value : undefined;
 }
 
 /** Follows JSON text piece by piece, and says when its outermost brace closes. It reads each character once. */

@@ -1,64 +1,118 @@
-// The order in which the calls of one response run.
+// Which calls may start now. The rules of order apply among siblings: the calls of one response, or of one parent.
 
-import { awaitsApproval, hasFailed, stateOf } from "./call.ts";
+import { awaitsPerson, hasFailed } from "./call.ts";
 import type { Outcome } from "./journal.ts";
-import { type Call, isOpen } from "./state.ts";
-import type { Plan } from "./tool.ts";
+import { type Call, lastCalls, type State } from "./state.ts";
 
-interface Planned {
-  id: string;
-  name: string;
-  /** Absent for a call that will not run. */
-  plan?: Plan | undefined;
+export type Due = Extract<Outcome, { type: "start" | "result" }>;
+
+/** What the driver knows and the journal does not. */
+export interface Conditions {
+  maxParallel: number;
+  inRunTab: boolean;
+  /** The ids of the calls that this driver has planned. Another page may have other tools, so each plans anew. */
+  planned: ReadonlySet<string>;
+  /** The ids of the parents whose `run` has returned. */
+  returned: readonly string[];
 }
 
-/** For each call, the ids of those that it waits for. Rules are applied strongest first, and none may close a cycle. */
-export function order(calls: readonly Planned[]): Map<string, string[]> {
-  const waits = new Map(calls.map((call) => [call.id, [] as string[]]));
-  const rules: ((call: Planned, other: Planned, earlier: boolean) => boolean | undefined)[] = [
-    (call, other) => call.plan?.after?.includes(other.name),
-    (call, other, earlier) => earlier && call.plan?.sequential && other.name === call.name,
-    (call, other, earlier) => earlier && call.plan?.readOnly && other.plan?.readOnly === false,
-  ];
+export const STEERED = "This call was cancelled: the user sent a new message before it started.";
+const PARENT_ENDED = "This call was cancelled: the call that made it had ended.";
+const TAB_GONE =
+  "This call was not run: it needs the tab that the user asked in, and that tab is closed. Tell the user.";
+const PAGE_CHANGES =
+  "This call was not run: the page changes when this step ends. Make it again in your next response.";
 
-  for (const rule of rules) {
-    calls.forEach((call, i) => {
-      const behind = waitingFor(call.id, waits);
-      const ahead = calls.filter((other, j) => !behind.has(other.id) && rule(call, other, j < i));
-      waits.get(call.id)?.push(...ahead.map((other) => other.id));
-    });
-  }
-  return waits;
+/** What the calls before one, among its open siblings, hold it back with. */
+interface Ahead {
+  names: Set<string>;
+  /** One of them has a side effect. */
+  writes: boolean;
+  /** One of them has a side effect, and waits for no other call. */
+  writesFreely: boolean;
 }
 
-/** This call, and all that wait for it, however indirectly. */
-function waitingFor(id: string, waits: Map<string, string[]>): Set<string> {
-  const found = new Set([id]);
-  for (const awaited of found) {
-    for (const [other, ids] of waits) if (ids.includes(awaited)) found.add(other);
-  }
-  return found;
-}
+/** A start for each call that nothing holds back, and a result for each that can no longer run. */
+export function due(state: State, conditions: Conditions): Due[] {
+  const open = [...state.open.values()];
+  const dependencies = dependenciesAmong(open);
+  const aheadBy = new Map<string | undefined, Ahead>();
+  const outcomes: Due[] = [];
+  let slots = conditions.maxParallel - open.filter((call) => call.startedAt !== undefined && takesSlot(call)).length;
 
-/** The calls whose results this one gets, in call order. */
-export function dependenciesOf(call: Call, calls: readonly Call[]): Call[] {
-  const after = call.plan?.after;
-  return after?.length ? calls.filter((other) => other !== call && after.includes(other.name)) : [];
-}
+  for (const call of open) {
+    const { id: callId, name, plan, parentId } = call;
+    const ahead = aheadBy.get(parentId) ?? { names: new Set(), writes: false, writesFreely: false };
+    const waitsForNamed = dependencies.holdBack(call);
+    // A call that another names in `after` goes first, so it must not wait for that one in turn.
+    const waitsForWrite = plan?.readOnly && (dependencies.isNamed(call) ? ahead.writesFreely : ahead.writes);
+    const held = waitsForNamed || waitsForWrite || (plan?.sequential && ahead.names.has(name));
 
-/** What can happen now: a start for each call that nothing holds back, and an end for each that can no longer run. */
-export function due(calls: readonly Call[], maxParallel: number): Extract<Outcome, { type: "start" | "result" }>[] {
-  const open = new Set(calls.filter(isOpen).map((call) => call.id));
-  let free = maxParallel - calls.filter((call) => stateOf(call) === "running").length;
+    aheadBy.set(parentId, ahead);
+    if (plan?.sequential) ahead.names.add(name);
+    ahead.writes ||= plan?.readOnly === false;
+    ahead.writesFreely ||= plan?.readOnly === false && !held;
+    if (call.startedAt !== undefined) continue;
 
-  return calls.flatMap((call): ReturnType<typeof due> => {
-    if (!call.plan || call.result || call.startedAt !== undefined) return [];
-    const failed = dependenciesOf(call, calls).find(hasFailed);
-    if (failed) {
-      const error = `This call was skipped, because it depends on ${failed.name}, which did not succeed.`;
-      return [{ type: "result", callId: call.id, state: "cancelled", error }];
+    const refusal =
+      cancellation(state, call, conditions) ?? (waitsForNamed ? undefined : obstacle(state, call, conditions));
+    if (refusal) outcomes.push({ type: "result", callId, ...refusal });
+    else if (held || (slots <= 0 && takesSlot(call)) || !canStart(call, conditions)) continue;
+    else {
+      outcomes.push({ type: "start", callId });
+      if (takesSlot(call)) slots--;
     }
-    const held = awaitsApproval(call) || call.plan.waitsFor.some((id) => open.has(id));
-    return !held && free-- > 0 ? [{ type: "start", callId: call.id }] : [];
-  });
+  }
+  return outcomes;
+}
+
+/** A parent takes none, or enough of them would leave no room for their children. */
+function takesSlot({ plan }: Call): boolean {
+  return !plan?.replayable;
+}
+
+function canStart(call: Call, { planned, inRunTab }: Conditions): boolean {
+  return planned.has(call.id) && !awaitsPerson(call) && (inRunTab || !call.plan?.inTab);
+}
+
+type Refusal = { state: "cancelled" | "error"; error: string } | undefined;
+
+function cancellation({ run, open }: State, { id, parentId }: Call, { returned }: Conditions): Refusal {
+  if (run?.steering.length) return { state: "cancelled", error: STEERED };
+  const orphaned = parentId && (!open.has(parentId) || returned.some((ancestor) => id.startsWith(`${ancestor}.`)));
+  return orphaned ? { state: "cancelled", error: PARENT_ENDED } : undefined;
+}
+
+function obstacle(state: State, call: Call, { inRunTab }: Conditions): Refusal {
+  const failed = call.plan?.after && dependenciesOf(state, call).find(hasFailed);
+  if (failed) {
+    const error = `This call was skipped, because it depends on ${failed.name}, which did not succeed.`;
+    return { state: "cancelled", error };
+  }
+  if (!call.plan?.inTab) return undefined;
+  if (state.run?.afterStep.length) return { state: "error", error: PAGE_CHANGES };
+  // One that needs a person stays, since the tab in which they decide becomes the run's.
+  return state.run?.tabGone && !inRunTab && !awaitsPerson(call) ? { state: "error", error: TAB_GONE } : undefined;
+}
+
+/** What `after` means for these open calls. */
+function dependenciesAmong(open: Call[]) {
+  const key = ({ parentId = "" }: Call, name: string) => `${parentId} ${name}`;
+  const named = new Set<string>();
+  for (const call of open) for (const name of call.plan?.after ?? []) named.add(key(call, name));
+  const present = new Set(named.size > 0 ? open.map((call) => key(call, call.name)) : []);
+  return {
+    holdBack: (call: Call) => call.plan?.after?.some((name) => present.has(key(call, name))),
+    isNamed: (call: Call) => named.size > 0 && named.has(key(call, call.name)),
+  };
+}
+
+/** The siblings that a call names in `after`, in call order. For a child, those that had not ended when it was made. */
+export function dependenciesOf(state: State, { plan, parentId, madeAfter }: Call): Call[] {
+  const after = plan?.after;
+  if (!after) return [];
+  const siblings = parentId
+    ? state.endedChildren.slice(madeAfter).filter((other) => other.parentId === parentId)
+    : lastCalls(state);
+  return siblings.filter((other) => after.includes(other.name)).sort((a, b) => a.index - b.index);
 }

@@ -1,11 +1,12 @@
-import type { ImagePart, Part, ReasoningPart, RunEnding, TextPart } from "./chat.ts";
-import type { CallPlan, Compaction, ModelResponse, ResponseCall, Result, Setup } from "./journal.ts";
+import type { Part, ReasoningPart, RunEnding, SourcePart, TextPart } from "./chat.ts";
+import type { Compaction, ModelResponse, ResponseCall, Result, Send, Setup, Wait } from "./journal.ts";
 import type { JsonObject } from "./json.ts";
+import type { Plan, SavedAfterStep } from "./tool.ts";
 import { NO_USAGE, type Usage } from "./usage.ts";
 
 /**
- * What a journal adds up to. The fold updates it in place, so that an entry costs only what it adds; but a turn is
- * replaced and never changed, and only at the end of the list, so whoever watches finds what is new by identity.
+ * What a journal adds up to. The fold updates it in place, so that an entry costs only what it adds. Turns and calls
+ * are replaced and never changed, and only at the end of the history, so a watcher finds what is new by identity.
  */
 export interface State {
   turns: Turn[];
@@ -16,15 +17,29 @@ export interface State {
   setup: Setup;
   usage: Usage;
   epoch: number;
+
+  /** The calls that have no result, by id, in the order in which they were made. All belong to the last step. */
+  open: Map<string, Call>;
+  /** The last step's child calls that have ended, in that order. A replay gives their results in the same order. */
+  endedChildren: Call[];
+  /** The calls whose outcome is unknown, since the user last began a new request. */
+  interrupted: readonly Call[];
+  /** Side effects in messages that were taken back. The next message tells the model of them. */
+  effects: readonly Call[];
   approvedScopes: Set<string>;
+  /** For each steering message, the run that it joined. */
+  steered: Map<string, string>;
+
   offered: string[];
   compaction: Compaction;
   windows: Map<string, number>;
+  imageLimits: Map<string, number>;
 }
 
 export interface RunState {
   id: string;
   setup: Setup;
+  systemPending: boolean;
   /** The schema of the answer, if it is to be structured. */
   output: JsonObject | undefined;
   steps: number;
@@ -32,53 +47,78 @@ export interface RunState {
   modelIndex: number;
   /** When it last moved. */
   activeAt: number;
+  /** Messages that the model is to read before any further call starts. */
+  steering: readonly UserTurn[];
+  afterStep: readonly SavedAfterStep[];
+  /** The answer that a retry took back. */
+  replaces?: Step | undefined;
+  /** One of its commits cannot be read, so it is not safe to go on with. */
+  damaged?: boolean;
+
+  /** The id of the tab that it belongs to. A run from format 1 has none, and belongs to any. */
+  tab: string | undefined;
+  /** That tab did not come when it was needed. The next tab in which the user acts takes its place. */
+  tabGone: boolean;
+  url: string | undefined;
+
   driver?: string | undefined;
   /** Pages that drove it and went away without letting go. */
   lostDrivers: string[];
-  /** The places of the models that a driver has had a key for. */
+  /** Indexes of the models for which some driver has had a key. */
   keyed: number[];
-  waiting?: "approval" | "network" | "resume" | undefined;
-  /** The present driver has planned the open calls. Another page may have other tools, so each plans anew. */
-  planned: boolean;
-  /** The answer that a retry took back. */
-  replaces?: Step | undefined;
+  waiting?: Wait | "resume" | undefined;
 }
 
 export type Turn = UserTurn | Step | Aside;
 
-interface Spoken {
+interface Marks {
   /** The provider refused the request that ended with this turn, perhaps for its images. */
   refused?: boolean;
+  /** The user stopped the run here. */
+  stopped?: boolean;
 }
 
-export interface UserTurn extends Spoken {
+export interface UserTurn extends Marks, Pick<Send, "parts" | "note"> {
   kind: "user";
   id: string;
   at: number;
-  parts: (TextPart | ImagePart)[];
+  /** It was sent during a run, and adds to the request before it. */
+  steers?: boolean;
+  /** Side effects of the messages that this one replaced. */
+  effects?: readonly Call[];
 }
 
-export interface Step extends Spoken, Pick<ModelResponse, "id" | "finish" | "note" | "opaque"> {
+export interface Step extends Marks, Pick<ModelResponse, "id" | "finish" | "note" | "opaque"> {
   kind: "step";
   runId: string;
   at: number;
   model: string | undefined;
-  parts: (TextPart | ReasoningPart | Call)[];
+  url: string | undefined;
+  parts: (TextPart | ReasoningPart | SourcePart | Call)[];
+  /** The calls that its calls made, at any depth. No model sees them. */
+  children: Call[];
   /** A retry took it back, and then ended with no answer of its own. */
   restored?: true;
 }
 
-/** Shown to the user and never to a model: an answer that was cut off, or `fallbackText`. */
+/** Text that is no step: an answer that was cut off, `fallbackText`, or a notice. Only the user sees it, unless `kept`. */
 export interface Aside {
   kind: "aside";
   id: string;
   at: number;
+  url?: string | undefined;
   parts: Part[];
   incomplete: boolean;
+  kept?: boolean;
 }
 
 export interface Call extends ResponseCall {
-  plan?: CallPlan | undefined;
+  /** Its index in its step's `parts`; or in `children`, if it has a parent. */
+  index: number;
+  parentId?: string;
+  /** Of a child: the length of `endedChildren` when it was made. */
+  madeAfter?: number;
+  plan?: Plan | undefined;
   approved?: boolean;
   startedAt?: number | undefined;
   result?: (Result & { at: number }) | undefined;
@@ -97,13 +137,19 @@ export function emptyState(): State {
     run: undefined,
     queue: [],
     ended: [],
-    setup: { models: [], system: "", tools: [] },
+    setup: { models: [], system: "", tools: [], beforeRequest: false },
     usage: NO_USAGE,
     epoch: 0,
+    open: new Map(),
+    endedChildren: [],
+    interrupted: [],
+    effects: [],
     approvedScopes: new Set(),
+    steered: new Map(),
     offered: [],
     compaction: NO_COMPACTION,
     windows: new Map(),
+    imageLimits: new Map(),
   };
 }
 
@@ -117,11 +163,16 @@ export function lastStep(state: State): Step | undefined {
   return last?.kind === "step" ? last : undefined;
 }
 
+/** The calls that the model made in a turn. */
 export function callsOf(turn: Turn | undefined): Call[] {
   return turn?.kind === "step" ? turn.parts.filter((part) => part.type === "call") : [];
 }
 
-/** The calls of the last step. No earlier one can still be open. */
+/** Those, and the calls that they made. */
+export function allCallsOf(turn: Turn): Call[] {
+  return turn.kind === "step" ? callsOf(turn).concat(turn.children) : [];
+}
+
 export function lastCalls(state: State): Call[] {
   return callsOf(state.turns.at(-1));
 }
@@ -130,6 +181,6 @@ export function isOpen(call: Call): boolean {
   return !call.result;
 }
 
-export function textOf(turn: { parts: readonly (Part | Call)[] } | undefined): string {
+export function textOf(turn: { parts: readonly (Part | ResponseCall)[] } | undefined): string {
   return turn?.parts.map((part) => (part.type === "text" ? part.text : "")).join("") ?? "";
 }

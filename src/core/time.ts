@@ -18,11 +18,64 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<
 }
 
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
-  let cancel = () => {};
-  const elapsed = new Promise<void>((resolve) => {
-    cancel = after(ms, resolve);
-  });
+  const { promise: elapsed, resolve } = withResolvers();
+  const cancel = after(ms, resolve);
   return signal ? abortable(elapsed, signal).finally(cancel) : elapsed;
+}
+
+/** A time limit that can be paused. `signal` aborts when the time is used up. */
+export class Countdown {
+  readonly #expired = new AbortController();
+  readonly signal = this.#expired.signal;
+  #leftMs: number;
+  #running: { since: number; cancel: () => void } | undefined;
+
+  constructor(ms: number) {
+    this.#leftMs = ms;
+    this.resume();
+  }
+
+  pause(): void {
+    if (!this.#running) return;
+    this.#running.cancel();
+    this.#leftMs -= Date.now() - this.#running.since;
+    this.#running = undefined;
+  }
+
+  resume(): void {
+    this.#running ??= { since: Date.now(), cancel: after(this.#leftMs, () => this.#expired.abort()) };
+  }
+}
+
+/** Lets a loop sleep until something happens. What happens while it is awake ends its next sleep at once. */
+export class Wakeup {
+  #woken = withResolvers<boolean>();
+  #failure: { error: unknown } | undefined;
+
+  wake = (): void => this.#woken.resolve(true);
+  fail = (error: unknown): void => {
+    this.#failure ??= { error };
+    this.wake();
+  };
+
+  /** Resolves to whether it was woken before `ms` had passed. It rejects with what `fail` was given. */
+  async wait(signal: AbortSignal, ms?: number): Promise<boolean> {
+    const cancel = ms === undefined ? undefined : after(ms, () => this.#woken.resolve(false));
+    const woken = await abortable(this.#woken.promise, signal).finally(cancel);
+    this.#woken = withResolvers();
+    if (this.#failure) throw this.#failure.error;
+    return woken;
+  }
+}
+
+/** `Promise.withResolvers`, which Node 20 lacks. */
+export function withResolvers<T = void>() {
+  let resolve!: (value: T | PromiseLike<T>) => void;
+  let reject!: (reason: unknown) => void;
+  const promise = new Promise<T>((...settlers) => {
+    [resolve, reject] = settlers;
+  });
+  return { promise, resolve, reject };
 }
 
 export interface Throttled {

@@ -8,6 +8,11 @@ import type { ToolDeclaration } from "./model.ts";
 export interface ToolSpec extends ToolDeclaration {
   /** The router always offers it. */
   pinned?: boolean;
+  inTab?: boolean;
+  /** Only other calls may call it. No model is told of it. */
+  hidden?: boolean;
+  /** It adds to its description from the other tools on offer. */
+  describes?: boolean;
 }
 
 /** What a tool says about a valid call, before it runs. */
@@ -16,6 +21,16 @@ export interface Plan {
   needsApproval: boolean;
   /** What an approval is for, such as an origin. Once given, it holds for later calls of the chat with this scope. */
   scope?: string;
+  /** The approval of `scope` ends with the run. */
+  runScope?: boolean;
+  /** A person gives its result. */
+  question?: boolean;
+  /** A fingerprint of the validated input, by which a repeat of the call is recognised. */
+  identity?: string;
+  inTab?: boolean;
+  replayable?: boolean;
+  /** Its result shows how things are now, so a later such result takes its place in requests. */
+  view?: boolean;
   after?: string[];
   sequential?: boolean;
   label?: string;
@@ -33,14 +48,24 @@ export interface EarlierResult {
   output: Json | undefined;
 }
 
-export interface Invocation {
-  callId: string;
+export interface CallRequest {
   name: string;
   input: JsonObject;
-  results: EarlierResult[];
 }
 
-export type ToolOutcome = { output?: Json; images?: ImagePart[] } | { error: string };
+export interface Invocation extends CallRequest {
+  callId: string;
+  results: EarlierResult[];
+  files?: File[];
+}
+
+export type ToolOutcome = { output?: Json; images?: ImagePart[]; afterStep?: Json } | { error: string };
+
+/** What a built-in tool left for after its step. */
+export interface SavedAfterStep {
+  name: string;
+  data: Json;
+}
 
 /** The work of a built-in tool, which the page describes and the worker does. */
 export type Job = FetchJob | MemoryJob;

@@ -1,31 +1,54 @@
 // From state to what a UI draws.
 
-import { awaitsApproval, stateOf } from "./call.ts";
+import { stateOf } from "./call.ts";
 import type { Message, Part, PauseReason, Snapshot, ToolPart } from "./chat.ts";
 import type { Draft } from "./journal.ts";
-import { type Call, lastCalls, type State, type Turn } from "./state.ts";
+import type { Call, State, Step, Turn, UserTurn } from "./state.ts";
 
 export function toMessage(turn: Turn): Message {
   const { id, at: createdAt } = turn;
   switch (turn.kind) {
     case "user":
-      return { id, role: "user", parts: turn.parts, createdAt };
-    case "aside":
-      return { id, role: "assistant", parts: turn.parts, createdAt, ...(turn.incomplete && { incomplete: true }) };
+      return { id, role: "user", parts: turn.parts.map(toUserPart), createdAt };
+    case "aside": {
+      const { parts, url, incomplete } = turn;
+      return { id, role: "assistant", parts, createdAt, ...(url && { url }), ...(incomplete && { incomplete }) };
+    }
     case "step": {
-      const parts = turn.parts.map((part) => (part.type === "call" ? toToolPart(part) : part));
+      const { model, url } = turn;
       const incomplete = turn.finish === "length" || turn.finish === "invalid";
-      return { id, role: "assistant", parts, createdAt, model: turn.model, ...(incomplete && { incomplete }) };
+      const parts = partsOf(turn);
+      return { id, role: "assistant", parts, createdAt, model, ...(url && { url }), ...(incomplete && { incomplete }) };
     }
   }
 }
 
-export function draftToMessage({ id, at, model, parts, cut }: Draft): Message {
+function toUserPart(part: UserTurn["parts"][number]): Part {
+  if (part.type !== "file") return part;
+  const { type, id, name, mediaType, size } = part;
+  return { type, id, name, mediaType, size };
+}
+
+/** The step that was last converted. Each commit changes a few of its calls, and there may be thousands. */
+let latest: { sources: Step["parts"]; parts: Part[] } = { sources: [], parts: [] };
+
+function partsOf(step: Step): Part[] {
+  const sources = step.parts.concat(step.children);
+  const parts = sources.map((source, i) => {
+    const known = latest.sources[i] === source && latest.parts[i];
+    return known || (source.type === "call" ? toToolPart(source) : source);
+  });
+  latest = { sources, parts };
+  return parts;
+}
+
+export function draftToMessage({ id, at, model, parts, cut }: Draft, url?: string): Message {
   return {
     id,
     role: "assistant",
     createdAt: at,
     model,
+    ...(url && { url }),
     ...(cut ? { parts: cutOff(parts), incomplete: true } : { parts }),
   };
 }
@@ -39,12 +62,19 @@ export function cutOff(parts: readonly Part[]): Part[] {
   });
 }
 
+const toolParts = new WeakMap<Call, ToolPart>();
+
+/** The same call gives the same object, so that what did not change is found by identity. */
 export function toToolPart(call: Call): ToolPart {
-  const { id: callId, name, input, plan, startedAt, result } = call;
-  const { output, images, error, at: endedAt } = result ?? {};
-  const known = Object.entries({ label: plan?.label, output, images, error, startedAt, endedAt });
-  const optional = Object.fromEntries(known.filter(([, value]) => value !== undefined));
-  return { type: "tool", callId, name, input, state: stateOf(call), ...optional };
+  const known = toolParts.get(call);
+  if (known) return known;
+  const { id: callId, parentId, name, input, plan, startedAt, result } = call;
+  const { output, shortened, images, error, at: endedAt } = result ?? {};
+  const fields = Object.entries({ parentId, label: plan?.label, output, shortened, images, error, startedAt, endedAt });
+  const optional = Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  const part: ToolPart = { type: "tool", callId, name, input, state: stateOf(call), ...optional };
+  toolParts.set(call, part);
+  return part;
 }
 
 export type ChatStatus = Pick<Snapshot, "status" | "reason" | "error">;
@@ -54,10 +84,18 @@ export function statusOf(state: State, pause: PauseReason | undefined): ChatStat
   if (state.run) {
     const reason = state.run.waiting === "resume" ? "imported" : pause;
     if (reason) return { status: "paused", reason };
-    if (state.run.waiting === "network") return { status: "offline" };
-    return { status: lastCalls(state).some(awaitsApproval) ? "approval" : "running" };
+    return { status: state.run.waiting === "network" ? "offline" : (neededFromPerson(state) ?? "running") };
   }
   const ending = state.ended.at(-1)?.ending;
   if (ending?.status === "failed") return { status: "failed", error: ending.error };
   return { status: "idle", ...(ending?.reason && { reason: ending.reason }) };
+}
+
+/** What the oldest call that waits for a person needs. */
+export function neededFromPerson({ open }: State): "approval" | "question" | undefined {
+  for (const call of open.values()) {
+    const state = stateOf(call);
+    if (state === "approval" || state === "question") return state;
+  }
+  return undefined;
 }

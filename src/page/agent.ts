@@ -1,12 +1,10 @@
 import type { ImportResult } from "../core/bridge.ts";
-import { messageOf } from "../core/errors.ts";
+import { AgentError, messageOf } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
-import type { Setup } from "../core/journal.ts";
-import type { Json } from "../core/json.ts";
+import { isObject, type Json } from "../core/json.ts";
 import type { ModelInfo, ModelSpec } from "../core/model.ts";
-import { check, checkOptions, NAME, refuse, TEXT } from "../core/options.ts";
-import { abortable } from "../core/time.ts";
-import type { Tool } from "../tools/define.ts";
+import { BOOLEAN, check, checkOptions, NAME, refuse } from "../core/options.ts";
+import type { AnyTool, QuestionTool, Tool } from "../tools/define.ts";
 import type { Chat } from "./chat.ts";
 import { ChatRegistry, type Chats } from "./chats.ts";
 import { departureLog } from "./departures.ts";
@@ -17,6 +15,8 @@ import { readModel } from "./models.ts";
 import { AGENT_RULES, type AgentOptions, CONFIGURATION_RULES, type Configuration, toLimits } from "./options.ts";
 import { createPageSide } from "./page-side.ts";
 import { PageTools } from "./page-tools.ts";
+import { askSystem } from "./system.ts";
+import { tabOf } from "./tab.ts";
 import { askToPersist } from "./web-storage.ts";
 
 export interface Agent {
@@ -32,8 +32,8 @@ export interface Agent {
   memory<Value = Json>(name?: string): Memory<Value>;
   /** Changes the model or the system prompt, for later runs. */
   configure(configuration: Configuration): void;
-  /** Adds tools, for later runs. Returns the function that removes them. */
-  addTools(tools: readonly Tool[]): () => void;
+  /** Adds tools for later runs, or with `now` for this tab's present runs too. Returns the function that removes them. */
+  addTools(tools: readonly (Tool | QuestionTool)[], options?: { now?: boolean }): () => void;
   /** Every chat and all memory, as JSON text. It holds no key. */
   export(): Promise<string>;
   /** Merges an export, all or nothing. Unfinished runs arrive paused, with their approvals void. */
@@ -43,7 +43,6 @@ export interface Agent {
 }
 
 const FALLBACK_TEXT = "I had to stop before I could finish this. You can let me go on, or ask in another way.";
-const SYSTEM_MS = 30_000;
 
 /**
  * Makes an agent. It returns at once; the worker starts when it is first needed.
@@ -60,6 +59,7 @@ export function createAgent(options: AgentOptions = {}): Agent {
   const { name = "default", fallbackText = FALLBACK_TEXT, router = true } = options;
   const routerModel = typeof router === "object" ? readModel(router.model) : undefined;
   const departures = departureLog(name);
+  const tab = tabOf(name);
   const tools = new PageTools();
   const memories = new Map<string, ReturnType<typeof openMemory>>();
   let models: ModelSpec[] = [];
@@ -78,6 +78,7 @@ export function createAgent(options: AgentOptions = {}): Agent {
 
   const link = new Link({
     page,
+    tabIds: tab.ids,
     workerUrl: options.workerUrl?.toString(),
     settings: {
       name,
@@ -97,13 +98,23 @@ export function createAgent(options: AgentOptions = {}): Agent {
   });
 
   const keyring: Keyring = new Keyring(name, link);
-  const chats: ChatRegistry = new ChatRegistry({ name, link, setup });
+  const chats: ChatRegistry = new ChatRegistry({ name, link, tab, tools, setup, system: () => askSystem(system) });
 
-  async function setup(stopped: AbortSignal): Promise<Setup> {
-    if (models.length === 0) {
-      refuse("The agent has no model. Give one to createAgent(), or to agent.configure().");
-    }
-    return { models, tools: tools.specs(), system: await askSystem(system, stopped) };
+  function setup() {
+    if (models.length === 0) refuse("The agent has no model. Give one to createAgent(), or to agent.configure().");
+    return { models, beforeRequest: false };
+  }
+
+  function addTools(added: readonly (Tool | QuestionTool)[], options?: { now?: boolean }): () => void {
+    // It is also given to `map` and to timers, whose further arguments are not options.
+    if (isObject(options)) checkOptions("addTools()", options, { now: BOOLEAN });
+    const now = options?.now === true;
+    const remove = tools.add([added].flat() as AnyTool[]);
+    if (now || tools.isLoading) link.tell((worker) => worker.toolsChanged(!now));
+    return () => {
+      remove();
+      if (now) link.tell((worker) => worker.toolsChanged(false));
+    };
   }
 
   function configure(configuration: Configuration): void {
@@ -115,18 +126,18 @@ export function createAgent(options: AgentOptions = {}): Agent {
   }
 
   configure({ model: options.model, system: options.system });
-  tools.add(options.tools ?? []);
+  addTools(options.tools ?? []);
 
   return {
     chat: (id = newId()) => chats.get(check("A chat's id", id, NAME)),
     chats: chats.api,
     keys: keyring.api,
     get model() {
-      return models;
+      return structuredClone(models);
     },
     models: keyring.listModels,
     configure,
-    addTools: (added) => tools.add([added].flat()),
+    addTools,
     memory<Value>(collection = "memory") {
       const memory = memories.get(collection) ?? openMemory(link, check("A collection's name", collection, NAME));
       memories.set(collection, memory);
@@ -134,7 +145,7 @@ export function createAgent(options: AgentOptions = {}): Agent {
     },
     export: () => link.call((worker) => worker.exportAll()),
     async import(data) {
-      const file = typeof data === "string" || data instanceof Blob ? data : (JSON.stringify(data) ?? "");
+      const file = typeof data === "string" || data instanceof Blob ? data : toImportText(data);
       const imported = await link.call((worker) => worker.importAll(file));
       askToPersist();
       return imported;
@@ -143,14 +154,10 @@ export function createAgent(options: AgentOptions = {}): Agent {
   };
 }
 
-/** A run that is stopped before it has a system prompt needs none, but its message is still saved. */
-async function askSystem(system: Configuration["system"], stopped: AbortSignal): Promise<string> {
-  if (typeof system !== "function") return system ?? "";
+function toImportText(data: object): string {
   try {
-    const text = await abortable(Promise.resolve(system()), AbortSignal.any([stopped, AbortSignal.timeout(SYSTEM_MS)]));
-    return check("What it returns", text, TEXT);
+    return JSON.stringify(data) ?? "";
   } catch (error) {
-    if (stopped.aborted) return "";
-    refuse(`The "system" function failed, so nothing was sent: ${messageOf(error)}`);
+    throw new AgentError("bad_import", `This cannot be imported, as it is not JSON: ${messageOf(error)}`);
   }
 }

@@ -1,4 +1,5 @@
 import type { ChatEvent, Snapshot } from "../core/chat.ts";
+import type { Json } from "../core/json.ts";
 import type { Schema } from "../tools/schema.ts";
 import type { Input } from "./input.ts";
 import type { Run } from "./run.ts";
@@ -8,6 +9,10 @@ export interface SendOptions<Output = unknown> {
   signal?: AbortSignal;
   /** The schema of a structured answer, which the run's result then has as `output`. */
   output?: Schema<Output>;
+  /** Joins the present run: calls that have not started are cancelled, and the model reads this next. */
+  steer?: boolean;
+  /** The id of a message of the user's. Stops any run, and takes back that message and all after it. */
+  replace?: string;
 }
 
 /**
@@ -22,9 +27,13 @@ export interface Chat {
   readonly id: string;
   /** Resolves once the saved history is in the snapshot. */
   readonly ready: Promise<void>;
+  /** Set it to false while the user is in another chat. A call that would change their page then needs approval. */
+  inView: boolean;
 
   /** Starts a run. During another it is queued; in a paused chat it takes the paused run's place. */
   send<Output = unknown>(input: Input, options?: SendOptions<Output>): Run<Output>;
+  /** As `stop()`. With `keep`, what had streamed stays in the model's history too. */
+  stop(options: { keep?: boolean }): Promise<void>;
   /** Ends the present run and those queued behind it, whichever tab drives. */
   stop(): Promise<void>;
   /** Goes on from a pause, a limit, a failure or a stop. During a run, it joins that run. */
@@ -34,6 +43,13 @@ export interface Chat {
   /** The first decision on a call wins, from any tab. */
   approve(callId: string): Promise<void>;
   deny(callId: string, reason?: string): Promise<void>;
+  /** Answers a question. The first answer wins, from any tab. One that its schema refuses rejects, and the question stays. */
+  respond(callId: string, value: unknown): Promise<void>;
+
+  /** The whole output of a call, which its part may hold shortened. */
+  result<Output = Json | undefined>(callId: string): Promise<Output>;
+  /** A new chat with the history before this message, or all of it. Calls that were open are closed in it. */
+  fork(messageId?: string): Promise<Chat>;
 
   /** The events of every run from now on, whichever tab started it. */
   events(): AsyncIterableIterator<ChatEvent>;

@@ -32,9 +32,9 @@ export class ChatRegistry {
   /** A deleted chat is let go, but its id gives the same object for as long as anyone holds that. */
   readonly #known = new Map<string, WeakRef<OpenChat>>();
 
-  constructor(host: Omit<ChatHost, "attach">) {
+  constructor(host: Omit<ChatHost, "attach" | "chat">) {
     const { link } = host;
-    this.#host = { ...host, attach: (chat) => this.open.set(chat.id, chat) };
+    this.#host = { ...host, attach: (chat) => this.open.set(chat.id, chat), chat: (id) => this.get(id) };
     this.list = new LiveList(() => link.call((worker) => worker.listChats()));
     this.api = {
       list: this.list.read,
@@ -55,7 +55,9 @@ export class ChatRegistry {
     return chat;
   }
 
-  #delete(link: Link, id: string): Promise<void> {
+  async #delete(link: Link, id: string): Promise<void> {
+    // A message that was still on its way would bring the chat back.
+    await this.#known.get(id)?.deref()?.delivered;
     return link.call(async (worker) => {
       await worker.deleteChat(check("A chat's id", id, NAME));
       for (const [old, chat] of this.#known) if (!chat.deref()) this.#known.delete(old);

@@ -1,5 +1,8 @@
 import { AgentError, fromErrorData, isErrorData, messageOf } from "../core/errors.ts";
 import type { CustomModel, ModelEvent, ModelRequest } from "../core/model.ts";
+import { abortable, withResolvers } from "../core/time.ts";
+
+const BATCH = 1000;
 
 /**
  * Runs a custom model, and returns the function through which the worker takes its events: all that have come since
@@ -9,12 +12,15 @@ export function streamEngine(engine: CustomModel, request: ModelRequest, signal:
   const events: ModelEvent[] = [];
   let end: { error?: AgentError } | undefined;
   let wake = () => {};
+  let taken = withResolvers();
 
   const pump = async () => {
     for await (const event of engine.stream(request, { signal })) {
       if (signal.aborted) break;
       events.push(event);
       wake();
+      // A model that never waits would otherwise keep the page's thread for ever.
+      if (events.length >= BATCH) await abortable(taken.promise, signal);
     }
   };
   const toEnd = (error: unknown) => ({
@@ -35,6 +41,8 @@ export function streamEngine(engine: CustomModel, request: ModelRequest, signal:
         wake = resolve;
       });
     }
+    taken.resolve();
+    taken = withResolvers();
     if (events.length > 0) return events.splice(0);
     if (end?.error) throw end.error;
     return undefined;

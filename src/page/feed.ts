@@ -1,36 +1,49 @@
+import { withResolvers } from "../core/time.ts";
+
 type Cell<Item> = Promise<{ item: Item; next: Cell<Item> } | undefined>;
 
 /** Items in order, for any number of readers. It holds only the end of the list, so what no one will read is freed. */
 export class Feed<Item> {
-  #fill!: (cell: Awaited<Cell<Item>>) => void;
-  #tail = this.#empty();
+  #tail = withResolvers<Awaited<Cell<Item>>>();
 
   push(item: Item): void {
-    const fill = this.#fill;
-    this.#tail = this.#empty();
-    fill({ item, next: this.#tail });
+    const { resolve } = this.#tail;
+    this.#tail = withResolvers();
+    resolve({ item, next: this.#tail.promise });
   }
 
   end(): void {
-    this.#fill(undefined);
+    this.#tail.resolve(undefined);
   }
 
   /** Marks this place. Each call of the function that it returns reads on from there. */
-  mark(): () => AsyncGenerator<Item, void> {
-    const start = this.#tail;
+  mark(): () => AsyncIterableIterator<Item> {
+    const start = this.#tail.promise;
     return () => read(start);
-  }
-
-  #empty(): Cell<Item> {
-    return new Promise((resolve) => {
-      this.#fill = resolve;
-    });
   }
 }
 
-async function* read<Item>(next: Cell<Item>): AsyncGenerator<Item, void> {
-  for (let cell = await next; cell; cell = await next) {
-    next = cell.next;
-    yield cell.item;
-  }
+/** Not a generator, whose `return()` would wait for a pending `next()`, and so for an item that may never come. */
+function read<Item>(cell: Cell<Item>): AsyncIterableIterator<Item> {
+  const done = { done: true, value: undefined } as const;
+  const pending = new Set<(result: IteratorResult<Item>) => void>();
+  const iterator: AsyncIterableIterator<Item> = {
+    [Symbol.asyncIterator]: () => iterator,
+    next() {
+      const { promise, resolve } = withResolvers<IteratorResult<Item>>();
+      pending.add(resolve);
+      cell = cell.then((filled) => {
+        pending.delete(resolve);
+        resolve(filled ? { done: false, value: filled.item } : done);
+        return filled?.next;
+      });
+      return promise;
+    },
+    async return() {
+      cell = Promise.resolve(undefined);
+      for (const resolve of pending) resolve(done);
+      return done;
+    },
+  };
+  return iterator;
 }

@@ -9,6 +9,7 @@ export interface LinkOptions {
   settings: Omit<WorkerSettings, "pageId">;
   workerUrl: string | undefined;
   page: PageSide;
+  tabIds(): string[];
   /** The worker is gone: by `error`, or else because the page is being left, and may come back. */
   lost(pageId: string, error: AgentError | undefined): void;
   /** The page has come back from the back/forward cache, or has thawed. */
@@ -22,8 +23,10 @@ interface Connection {
 }
 
 const LEFT = Symbol("left");
+const PING_MS = 1000;
+const MISSED_PINGS = 12;
 
-/** The line to the worker, which starts on first use, ends with the page, and starts again when it is next needed. */
+/** The connection to the worker, which starts on first use, ends with the page, and starts again when it is next needed. */
 export class Link {
   readonly #options: LinkOptions;
   readonly #closing = new AbortController();
@@ -51,6 +54,11 @@ export class Link {
     }
   }
 
+  /** Tells the worker something, if one is running. */
+  tell(say: (worker: Remote<WorkerSide>) => Promise<void>): void {
+    this.#connection?.worker.then(say).catch(() => {});
+  }
+
   close(): void {
     const error = new AgentError("closed", "This agent has been closed. Create another with createAgent().");
     this.#closing.abort(error);
@@ -62,21 +70,34 @@ export class Link {
     const pageId = newId();
     const gone = new AbortController();
 
-    const greet = async (started: Worker) => {
+    const handshake = async (started: Worker) => {
       if (gone.signal.aborted) started.terminate();
       gone.signal.addEventListener("abort", () => started.terminate());
       expose(throwingData(page), started);
       const worker = this.#wrap(started);
-      const lifeline = await worker.start({ ...settings, pageId }, BRIDGE_VERSION);
-      if (lifeline)
-        navigator.locks.request(lifeline, { signal: gone.signal }, () => this.#end(connection, died())).catch(() => {});
-      void worker.wake(navigator.onLine);
+      const lifeLock = await worker.start({ ...settings, pageId }, BRIDGE_VERSION);
+      if (lifeLock)
+        navigator.locks.request(lifeLock, { signal: gone.signal }, () => this.#end(connection, died())).catch(() => {});
+      else this.#watch(worker, connection);
+      void worker.wake(navigator.onLine, this.#options.tabIds());
       return worker;
     };
-    const connection: Connection = { pageId, gone, worker: spawn(workerUrl, greet) };
+    const connection: Connection = { pageId, gone, worker: spawn(workerUrl, handshake) };
     connection.worker.catch((error: AgentError) => this.#end(connection, error));
     if (typeof document !== "undefined") this.#listen();
     return connection;
+  }
+
+  /** Without Web Locks, a worker's death shows only in its silence. Pings are counted, as a dialog stops the page's timers. */
+  #watch(worker: Remote<WorkerSide>, connection: Connection): void {
+    let unanswered = 0;
+    const timer = setInterval(() => {
+      if (++unanswered > MISSED_PINGS) return this.#end(connection, died());
+      void worker.ping().then(() => {
+        unanswered = 0;
+      });
+    }, PING_MS);
+    connection.gone.signal.addEventListener("abort", () => clearInterval(timer));
   }
 
   /**
@@ -106,7 +127,7 @@ export class Link {
       for (const type of types) target.addEventListener(type, listener, { signal: this.#closing.signal });
     };
 
-    const wake = () => this.#connection?.worker.then((worker) => worker.wake(navigator.onLine)).catch(() => {});
+    const wake = () => this.tell((worker) => worker.wake(navigator.onLine, this.#options.tabIds()));
     on(window, ["online", "offline"], wake);
     on(document, ["visibilitychange"], wake);
 
@@ -129,9 +150,11 @@ export class Link {
     on(document, ["freeze"], leave);
     on(window, ["pageshow"], enter);
     on(document, ["resume"], enter);
-    // On Back, the page that is left may write its outbox only after this one has been shown.
+    // On Back, the page that is left may write its outbox and its id only after this one has been shown.
     on(window, ["storage"], (event) => {
-      if (!this.#away && (event as StorageEvent).key?.includes(":outbox:")) this.#options.returned();
+      const { key } = event as StorageEvent;
+      if (key?.endsWith(":tab")) wake();
+      if (!this.#away && key?.includes(":outbox:")) this.#options.returned();
     });
   }
 }

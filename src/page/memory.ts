@@ -1,5 +1,5 @@
 import { AgentError } from "../core/errors.ts";
-import { type Json, parseJson } from "../core/json.ts";
+import { isTooDeep, type Json, parseJson, TOO_DEEP } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
 import { check, NAME, refuse } from "../core/options.ts";
 import type { MemoryItem } from "../core/tool.ts";
@@ -44,6 +44,7 @@ export function openMemory(link: Link, name: string): { api: Memory; list: LiveL
 
 /** Only JSON is kept, since only JSON comes back from an export as it was. */
 function toStored(value: unknown): Json {
+  if (isTooDeep(value)) throw new AgentError("too_large", `This item holds itself, or is ${TOO_DEEP}.`);
   const text = JSON.stringify(value) ?? "";
   if (text.length > MAX_SIZE) throw new AgentError("too_large", "This item passes 16 MB. Store less in it.");
   const plain = parseJson(text);

@@ -1,34 +1,44 @@
 import { wrapSchema } from "../core/answer.ts";
 import type { PageCommand, Remote, Update, WorkerSide } from "../core/bridge.ts";
-import type { ChatEvent, RunEnding, Snapshot } from "../core/chat.ts";
+import type { ChatEvent, Snapshot } from "../core/chat.ts";
 import { type AgentError, fromErrorData, toErrorData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
-import type { Setup } from "../core/journal.ts";
-import { sameJson } from "../core/json.ts";
-import { checkOptions } from "../core/options.ts";
+import type { Decision, RunStart, Setup } from "../core/journal.ts";
+import { type Json, sameJson } from "../core/json.ts";
+import { BOOLEAN, check, checkOptions, NAME, refuse } from "../core/options.ts";
 import { applyPatch, sameFields } from "../core/patch.ts";
 import { NO_USAGE } from "../core/usage.ts";
 import { type Schema, toJsonSchema } from "../tools/schema.ts";
+import { checkAnswer } from "./answer.ts";
 import type { Chat, SendOptions } from "./chat.ts";
+import { ChatCalls } from "./chat-calls.ts";
 import { Feed } from "./feed.ts";
 import { type Input, toParts } from "./input.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import { type BareSend, Outbox } from "./outbox.ts";
+import { Outbox } from "./outbox.ts";
+import type { PageTools } from "./page-tools.ts";
 import { type Run, RunHandle } from "./run.ts";
+import { pageUrl, type Tab } from "./tab.ts";
 
 export interface ChatHost {
   name: string;
   link: Link;
-  /** What a run would begin with now. `stopped` ends the wait for the system prompt. */
-  setup(stopped: AbortSignal): Promise<Setup>;
+  tab: Tab;
+  tools: PageTools;
+  /** What a run would begin with now, besides its tools and its system prompt. */
+  setup(): Omit<Setup, "tools" | "system">;
+  system(): string | Promise<string>;
   /** From here on, the worker's updates for this chat are for this object. */
   attach(chat: OpenChat): void;
+  chat(id: string): Chat;
 }
 
 const SEND_RULES = {
   signal: ["an AbortSignal", (value: unknown) => value instanceof AbortSignal],
   output: ["a schema", Boolean],
+  steer: BOOLEAN,
+  replace: NAME,
 } as const;
 
 const EMPTY: Snapshot = { status: "idle", messages: [], usage: NO_USAGE };
@@ -36,9 +46,10 @@ const EMPTY: Snapshot = { status: "idle", messages: [], usage: NO_USAGE };
 /** The page's side of a chat: it passes commands on, and keeps the snapshot that the worker's updates add up to. */
 export class OpenChat implements Chat {
   readonly id: string;
+  readonly calls: ChatCalls;
 
   readonly #host: ChatHost;
-  readonly #outbox: Outbox<RunEnding | undefined>;
+  readonly #outbox: Outbox;
   readonly #listeners = new Listeners<Snapshot>();
   readonly #events = new Feed<ChatEvent>();
   readonly #handles = new Set<RunHandle>();
@@ -47,10 +58,10 @@ export class OpenChat implements Chat {
   #snapshot = EMPTY;
   #runId: string | undefined;
   #opened: { worker: Remote<WorkerSide>; loading: Promise<void> } | undefined;
-  #stopping = new AbortController();
 
   constructor(id: string, host: ChatHost) {
     this.id = id;
+    this.calls = new ChatCalls(host.tools);
     this.#host = host;
     const deliver = (command: PageCommand) =>
       this.#call((worker) => worker.command(id, command)).catch((error) => {
@@ -65,16 +76,30 @@ export class OpenChat implements Chat {
     return this.#call(async () => {});
   }
 
+  get inView(): boolean {
+    return this.calls.inView;
+  }
+  set inView(inView: boolean) {
+    this.calls.inView = inView;
+  }
+
   send = <Result>(input: Input, options: SendOptions<Result> = {}): Run<Result> => {
     checkOptions("send()", options, SEND_RULES);
-    const { signal, output } = options;
+    const { signal, output, steer, replace } = options;
+    if (steer && (output || replace))
+      refuse("A message that steers joins a run, so it takes no `output` or `replace`.");
+    const schema = output && { output: wrapSchema(toJsonSchema(output, "The `output` of send()")) };
     const runId = newId();
     const handle = Object.assign(new RunHandle(), { runId, output });
-    if (signal?.aborted) handle.hear({ type: "run_end", status: "stopped", text: "", usage: NO_USAGE, runId });
+    const build = async (): Promise<PageCommand> => {
+      const note = this.calls.tools.note();
+      const more = { ...schema, ...(steer && { steer }), ...(replace && { replace }), ...(note && { note }) };
+      return { type: "send", runId, ...this.#startOf(handle), parts: await toParts(input), ...more };
+    };
+
+    if (signal?.aborted) handle.receive({ type: "run_end", status: "stopped", text: "", usage: NO_USAGE, runId });
     else {
-      const schema = output && { output: wrapSchema(toJsonSchema(output, "The `output` of send()")) };
-      const bare = toParts(input).then((parts): BareSend => ({ type: "send", runId, parts, ...schema }));
-      this.#begin(handle, this.#withSetup(bare, signal), bare);
+      this.#begin(handle, build());
       signal?.addEventListener("abort", () => this.#postUnwatched({ type: "stop", runId }), { signal: handle.ended });
     }
     return handle.run as Run<Result>;
@@ -83,18 +108,33 @@ export class OpenChat implements Chat {
   resume = (): Run => this.#goOn("resume");
   retry = (): Run => this.#goOn("retry");
 
-  stop = async (): Promise<void> => {
-    this.#stopping.abort();
-    this.#stopping = new AbortController();
-    await this.#outbox.post({ type: "stop" });
+  // It is often given as a listener, so its argument may be an event.
+  stop = async (options?: { keep?: boolean }): Promise<void> => {
+    await this.#outbox.post({ type: "stop", ...(options?.keep === true && { keep: true }) });
   };
 
-  approve = async (callId: string): Promise<void> => {
-    await this.#outbox.post({ type: "approve", callId });
+  approve = (callId: string): Promise<void> => this.#decide({ type: "approve", callId });
+
+  deny = (callId: string, reason?: string): Promise<void> =>
+    this.#decide({ type: "deny", callId, ...(typeof reason === "string" && { reason }) });
+
+  respond = async (callId: string, value: unknown): Promise<void> => {
+    await this.ready;
+    const answer = await checkAnswer(this.#snapshot, this.calls.tools, callId, value);
+    if (answer) await this.#decide({ type: "respond", callId, ...answer });
   };
 
-  deny = async (callId: string, reason?: string): Promise<void> => {
-    await this.#outbox.post({ type: "deny", callId, ...(typeof reason === "string" && { reason }) });
+  result = async <Output = Json | undefined>(callId: string): Promise<Output> =>
+    (await this.#call((worker) => worker.result(this.id, check("A call's id", callId, NAME)))) as Output;
+
+  fork = async (messageId?: string): Promise<Chat> => {
+    const before = messageId === undefined ? undefined : check("A message's id", messageId, NAME);
+    const id = newId();
+    await this.delivered;
+    await this.#call((worker) => worker.fork(this.id, id, before));
+    const chat = this.#host.chat(id);
+    await chat.ready;
+    return chat;
   };
 
   events = (): AsyncIterableIterator<ChatEvent> => {
@@ -112,6 +152,11 @@ export class OpenChat implements Chat {
 
   // What follows is for the agent, and no part of `Chat`.
 
+  /** Resolves once every command that was given so far has been dealt with. */
+  get delivered(): Promise<unknown> {
+    return this.#outbox.delivered;
+  }
+
   /** Has the worker open the chat, if it has not. A failure shows in the snapshot. */
   open(): void {
     // On a server there is nothing to open, and the first snapshot is the same as the browser's.
@@ -124,21 +169,27 @@ export class OpenChat implements Chat {
     this.#show({
       ...chatStatus,
       ...(old.error && sameJson(old.error, chatStatus.error) && { error: old.error }),
-      messages: applyPatch(old.messages, patch),
+      messages: patch ? applyPatch(old.messages, patch) : old.messages,
       usage: sameFields(old.usage, usage) ? old.usage : usage,
     });
 
     for (const event of events) {
       if (event.type === "run_end") this.#lastOutput = this.outputOf(event.runId);
       this.#events.push(event);
-      for (const handle of this.#handles) handle.hear(event);
+      for (const handle of this.#handles) handle.receive(event);
     }
+    this.calls.receive(events);
     if (!chatStatus.error || !runId) return;
     for (const handle of this.#handles) if (handle.saved) handle.fail(fromErrorData(chatStatus.error));
   }
 
   outputOf(runId: string): Schema | undefined {
-    return [...this.#handles].find((handle) => handle.runId === runId)?.output;
+    return this.#handlesOf(runId).find((handle) => handle.output)?.output;
+  }
+
+  /** The system prompt that was asked for when the run was; or a new one, if that was on another page. */
+  async systemOf(runId: string): Promise<string> {
+    return this.#handlesOf(runId).findLast((handle) => handle.system)?.system ?? this.#host.system();
   }
 
   /** The worker is gone: by `error`, or else with the page. */
@@ -150,7 +201,7 @@ export class OpenChat implements Chat {
     }
     for (const handle of this.#handles) handle.fail(error);
     if (error.code === "closed") this.#events.end();
-    else this.#showFailure(error);
+    this.#showFailure(error);
   }
 
   /** The page is back, with the commands that it had not delivered. */
@@ -182,55 +233,76 @@ export class OpenChat implements Chat {
     });
   }
 
-  async #withSetup<Bare>(building: Bare | Promise<Bare>, signal?: AbortSignal): Promise<Bare & { setup: Setup }> {
-    const stopped = AbortSignal.any([this.#stopping.signal, ...(signal ? [signal] : [])]);
-    const [bare, setup] = await Promise.all([building, this.#host.setup(stopped)]);
-    return { ...bare, setup };
+  #handlesOf(runId: string): RunHandle[] {
+    return [...this.#handles].filter((handle) => handle.runId === runId);
+  }
+
+  /** What a run begins with. A system prompt that takes time is left with the handle, so that nothing waits behind it. */
+  #startOf(handle?: RunHandle): Omit<RunStart<Setup>, "runId"> {
+    const { tab, tools } = this.#host;
+    const setup = { ...this.#host.setup(), tools: tools.specs() };
+    const system = this.#host.system();
+    const place = { tab: tab.id(), url: pageUrl() };
+    if (typeof system === "string") return { setup: { ...setup, system }, ...place };
+    // Its failure is the run's, when the worker asks for it.
+    system.catch(() => {});
+    if (handle) handle.system = system;
+    return { setup: { ...setup, system: "" }, systemPending: true, ...place };
   }
 
   #goOn(type: "resume" | "retry"): Run {
     const handle = new RunHandle();
-    // Which run there is to go on with is known only once the commands before this one have had their effect.
-    const command = this.#withSetup(this.#outbox.delivered.then(() => this.ready)).then(({ setup }) => {
+    const earlier = this.#outbox.delivered;
+    const build = async (): Promise<PageCommand> => {
+      const start = this.#startOf(handle);
+      // Which run there is to go on with is known only once the commands before this one have had their effect.
+      await earlier;
+      await this.ready;
       const runId = this.#runId ?? newId();
       Object.assign(handle, { output: this.#runId ? this.outputOf(runId) : this.#lastOutput, runId });
-      return { type, runId, setup };
-    });
-    this.#begin(handle, command);
+      return { type, runId, ...start };
+    };
+    this.#begin(handle, build());
     return handle.run;
   }
 
   /** Posts the command that starts a run, and follows that run to its end. */
-  #begin(handle: RunHandle, command: Promise<PageCommand>, bare?: Promise<BareSend>): void {
+  #begin(handle: RunHandle, command: Promise<PageCommand>): void {
+    this.calls.stopWaiting();
     this.#handles.add(handle);
     handle.ended.addEventListener("abort", () => this.#handles.delete(handle));
-    this.#outbox.post(command, bare).then(
-      (ending) => {
-        handle.saved = true;
-        if (ending && handle.runId) handle.hear({ type: "run_end", ...ending, runId: handle.runId });
+    this.#outbox.post(command).then(
+      ({ runId = "", ending }) => {
+        Object.assign(handle, { runId, saved: true });
+        if (ending) handle.receive({ type: "run_end", ...ending, runId });
       },
       (error) => handle.fail(error),
     );
   }
 
+  async #decide(decision: Decision): Promise<void> {
+    await this.#outbox.post({ ...decision, tab: this.#host.tab.id() });
+  }
+
   /** Posts the commands that an earlier page of this tab had no time to deliver. */
   #postLeft(): void {
-    for (const left of this.#outbox.unstash()) {
-      if (left.type !== "send" || "setup" in left) this.#postUnwatched(left);
-      else this.#postUnwatched(this.#withSetup(left), left);
-    }
+    // A page of the first release may have left a message without its setup.
+    const complete = async (left: PageCommand) =>
+      left.type === "send" && !left.setup ? { ...left, ...this.#startOf() } : left;
+    for (const left of this.#outbox.unstash()) this.#postUnwatched(complete(left));
   }
 
   /** Posts a command that no one is waiting for, so that its failure can only show in the snapshot. */
-  #postUnwatched(command: PageCommand | Promise<PageCommand>, bare?: BareSend): void {
-    this.#outbox.post(command, bare).catch((error) => this.#showFailure(error));
+  #postUnwatched(command: PageCommand | Promise<PageCommand>): void {
+    this.#outbox.post(command).catch((error) => this.#showFailure(error));
   }
 
   #showFailure(error: unknown): void {
     const { messages, usage, error: shown } = this.#snapshot;
     const data = toErrorData(error);
-    if (data.code !== "closed" && !sameJson(shown, data))
-      this.#show({ status: "failed", error: data, messages, usage });
+    // A closed agent's chat shows a failure only if that cut off a run.
+    if (sameJson(shown, data) || (data.code === "closed" && !this.#runId)) return;
+    this.#show({ status: "failed", error: data, messages, usage });
   }
 
   #show(snapshot: Snapshot): void {

@@ -15,7 +15,7 @@ import {
   TEXT,
   wholeFrom,
 } from "../core/options.ts";
-import type { Tool } from "../tools/define.ts";
+import type { QuestionTool, Tool } from "../tools/define.ts";
 
 /** What can be changed for later runs. */
 export interface Configuration {
@@ -26,7 +26,7 @@ export interface Configuration {
 }
 
 export interface AgentOptions extends Configuration {
-  tools?: readonly Tool[] | undefined;
+  tools?: readonly (Tool | QuestionTool)[] | undefined;
   /** Separates the chats, memory and keys of agents that share an origin. */
   name?: string | undefined;
   limits?: Partial<Limits> | undefined;

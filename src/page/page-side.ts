@@ -1,10 +1,12 @@
 import type { Change, Departures, PageSide } from "../core/bridge.ts";
 import { AgentError } from "../core/errors.ts";
 import { validate } from "../tools/schema.ts";
+import { ChildCalls } from "./child-calls.ts";
 import { streamEngine } from "./engine-stream.ts";
 import type { Keyring } from "./keys.ts";
 import type { OpenChat } from "./open-chat.ts";
-import type { PageTools } from "./page-tools.ts";
+import { builtInOf, type PageTools } from "./page-tools.ts";
+import { pageUrl } from "./tab.ts";
 
 interface Parts {
   tools: PageTools;
@@ -14,36 +16,77 @@ interface Parts {
   departures(): Departures;
 }
 
+/** A call or a custom model's stream that is under way. */
+interface Work {
+  cancel: AbortController;
+  pull?: ReturnType<typeof streamEngine>;
+}
+
 /** What the worker asks of the page. `abortAll` ends the calls and streams of a worker that has gone. */
 export function createPageSide({ tools, keyring, chat, changed, departures }: Parts) {
-  const working = new Map<string, { cancel: AbortController; pull?: ReturnType<typeof streamEngine> }>();
+  const working = new Map<string, Work>();
+  const parents = new Map<string, ChildCalls>();
   const abort = (id: string) => {
     working.get(id)?.cancel.abort();
     working.delete(id);
+    parents.delete(id);
+  };
+  const opened = (chatId: string) => {
+    const open = chat(chatId);
+    if (!open) throw new AgentError("closed", "The chat was deleted.");
+    return open;
   };
 
   const page: PageSide = {
     changed,
     departures,
     abort,
-    update(chatId, update) {
-      chat(chatId)?.receive(update);
-      tools.hear(update.events);
-    },
-    capabilities: async (models, names) => ({
-      secrets: await Promise.all(models.map((model) => keyring().secretsFor(model))),
-      hasTools: names.every((name) => tools.has(name)),
-      hidden: document.hidden,
+    update: (chatId, update) => chat(chatId)?.receive(update),
+    capabilities: async (chatId, names) => ({
+      hasTools: names.every((name) => opened(chatId).calls.tools.get(name)),
+      hidden: globalThis.document?.hidden ?? false,
+      departures: departures(),
     }),
-
-    prepare: (name, input) => tools.prepare(name, input),
-    run(invocation) {
-      const work = { cancel: new AbortController() };
-      working.set(invocation.callId, work);
-      const forget = () => working.get(invocation.callId) === work && working.delete(invocation.callId);
-      return tools.run(invocation, work.cancel.signal).finally(forget);
+    async secrets(model) {
+      try {
+        return await keyring().secretsFor(model);
+      } catch {
+        // An imported run may name a provider, or an address, that this page cannot make sense of.
+        return undefined;
+      }
     },
-    afterStep: () => tools.settled(),
+    system: (chatId, runId) => opened(chatId).systemOf(runId),
+    async read(expected) {
+      if (expected.length > 0) void tools.startLoading();
+      await Promise.all(expected.map((name) => tools.waitFor(name)));
+      return { url: pageUrl(), tools: tools.specs() };
+    },
+
+    prepare: (chatId, call) => opened(chatId).calls.prepare(call),
+    async run(chatId, invocation) {
+      const { calls } = opened(chatId);
+      const { callId, name } = invocation;
+      const work = { cancel: new AbortController() };
+      const { signal } = work.cancel;
+      const children = calls.tools.get(name)?.replayable ? new ChildCalls(signal) : undefined;
+      working.set(callId, work);
+      if (children) parents.set(callId, children);
+      try {
+        return await calls.run(invocation, { signal, call: children?.call });
+      } finally {
+        children?.end();
+        if (working.get(callId) === work) working.delete(callId);
+      }
+    },
+    async pullCalls(parentId) {
+      const children = parents.get(parentId);
+      const calls = await children?.pull();
+      if (!calls && parents.get(parentId) === children) parents.delete(parentId);
+      return calls;
+    },
+    settleCall: (parentId, position, outcome) => parents.get(parentId)?.settle(position, outcome),
+    recover: async (name, callId) => builtInOf(await tools.waitFor(name))?.recover?.(callId),
+    afterStep: (chatId, saved) => opened(chatId).calls.afterStep(saved),
     async checkOutput(chatId, runId, answer) {
       const schema = chat(chatId)?.outputOf(runId);
       const checked = schema && (await validate(schema, answer));

@@ -15,12 +15,14 @@ import { Feed } from "./feed.ts";
  */
 export interface Run<Output = unknown> extends Promise<RunResult<Output>>, AsyncIterable<ChatEvent> {}
 
-/** The chat's end of a run that someone is waiting for. */
+/** The chat's side of a run that someone is waiting for. */
 export class RunHandle {
   readonly run: Run;
   /** Known once its command is built. */
   runId: string | undefined;
   output: Schema | undefined;
+  /** The system prompt, if the site is still making it. */
+  system: Promise<string> | undefined;
   /** Its command is in the journal. */
   saved = false;
 
@@ -35,7 +37,7 @@ export class RunHandle {
     const replay = this.#feed.mark();
     this.run = Object.assign(result, {
       async *[Symbol.asyncIterator]() {
-        // Whoever iterates hears of a failure here, unless they have lost interest.
+        // Whoever iterates gets a failure here, unless they have lost interest.
         result.catch(() => {});
         yield* replay();
         await result;
@@ -47,7 +49,7 @@ export class RunHandle {
     return this.#ended.signal;
   }
 
-  hear(event: ChatEvent): void {
+  receive(event: ChatEvent): void {
     if (event.runId !== this.runId || this.ended.aborted) return;
     this.#feed.push(event);
     if (event.type !== "run_end") return;

@@ -6,10 +6,10 @@ import { startWorker } from "../tools/start-worker.ts";
 const START_MS = 20_000;
 
 /**
- * Starts the worker, and resolves to what `greet` gets from it. A worker that does not load says nothing about why,
+ * Starts the worker, and resolves to what `handshake` gets from it. A worker that does not load says nothing about why,
  * so the cause is worked out here.
  */
-export async function spawn<T>(workerUrl: string | undefined, greet: (worker: Worker) => Promise<T>): Promise<T> {
+export async function spawn<T>(workerUrl: string | undefined, handshake: (worker: Worker) => Promise<T>): Promise<T> {
   if (typeof Worker === "undefined") {
     throw new AgentError("worker_failed", "Tabloop needs a browser with Web Workers, and this is none.");
   }
@@ -30,7 +30,7 @@ export async function spawn<T>(workerUrl: string | undefined, greet: (worker: Wo
       started.addEventListener("error", (event) => reject(event.message || "its script did not load"), { signal });
       sleep(START_MS, signal).then(() => reject("it did not answer"), reject);
     });
-    return await Promise.race([greet(started), failed]);
+    return await Promise.race([handshake(started), failed]);
   } catch (error) {
     worker?.terminate();
     // The report of a violation comes in a task of its own.

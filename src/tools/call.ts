@@ -2,60 +2,88 @@
 
 import type { ImagePart } from "../core/chat.ts";
 import { messageOf } from "../core/errors.ts";
-import { isObject, type JsonObject } from "../core/json.ts";
+import { isObject, type JsonObject, sameJson } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
 import { shortenText } from "../core/shorten.ts";
-import type { Invocation, Job, Prepared, ToolOutcome } from "../core/tool.ts";
-import { SCOPE, type ScopedTool, WorkerJob } from "./built-in.ts";
-import type { Tool, ToolContext } from "./define.ts";
+import type { Invocation, Job, Prepared, ToolOutcome, ToolSpec } from "../core/tool.ts";
+import { BUILT_IN, type BuiltInTool, JOB } from "./built-in.ts";
+import type { AnyTool, Tool, ToolContext } from "./define.ts";
 import { asImage } from "./images.ts";
 import { TOO_LARGE, toPlain } from "./plain.ts";
 import { validate } from "./schema.ts";
 
+/** For each call, what its tool's schema made of its input. */
+export type ValidInputs = Map<string, { tool: AnyTool; given: JsonObject; value: unknown }>;
+
+interface Memo {
+  callId: string;
+  inputs?: ValidInputs | undefined;
+}
+
 /** Validates a call's input, and asks the tool how the call must be run. */
-export function prepareCall(tool: ScopedTool, input: JsonObject): Promise<Prepared> {
-  return withValidInput(tool, input, async (value) => {
-    const ask = (field: unknown) => (typeof field === "function" ? field.call(tool, value) : field);
-    const { after, sequential, timeoutMs } = tool;
-    const [readOnly, needsApproval, label, scope] = await Promise.all(
-      [tool.readOnly, tool.needsApproval, tool.label, tool[SCOPE]].map(async (field) => ask(field)),
+export function prepareCall(tool: AnyTool, input: JsonObject, memo?: Memo): Promise<Prepared> {
+  return withValidInput(tool, input, memo, async (value) => {
+    const { after, sequential, timeoutMs, inTab, replayable, [BUILT_IN]: builtIn } = tool as BuiltInTool;
+    const ask = async (field: unknown) => (typeof field === "function" ? field.call(tool, value) : field);
+    const [readOnly, needsApproval, label] = await Promise.all(
+      [tool.readOnly, tool.needsApproval, tool.label].map(ask),
     );
-    const plan = {
-      readOnly: Boolean(readOnly),
-      needsApproval: Boolean(needsApproval),
-      ...(scope && { scope }),
-      ...(label && { label: String(label) }),
-      ...(after && { after: [...after] }),
-      ...(sequential && { sequential }),
-      ...(timeoutMs && { timeoutMs }),
-    };
-    return { plan };
+    const scope = builtIn?.scope?.(value, tool as Tool);
+    const question = tool.answer !== undefined;
+    const optional = Object.entries({
+      label: label && String(label),
+      after: after && [...after],
+      runScope: builtIn?.runScope,
+      view: builtIn?.view,
+      ...{ scope, sequential, timeoutMs, inTab, replayable, question },
+    });
+    const plan = { readOnly: question || Boolean(readOnly), needsApproval: Boolean(needsApproval) };
+    return { plan: { ...plan, ...Object.fromEntries(optional.filter(([, field]) => field)) } };
   });
 }
 
-/** Runs a call. It validates again, since the page that prepared the call may be gone. */
+/** Runs a call. Its input is validated here too, unless this page has prepared it. */
 export function runCall(
   tool: Tool,
-  { callId, input, results }: Invocation,
-  { signal, afterStep }: Pick<ToolContext, "signal" | "afterStep">,
+  { callId, input, results, files = [] }: Invocation,
+  { signal, afterStep, call = refuseCall }: Pick<ToolContext, "signal" | "afterStep" | "call">,
+  { inputs, others }: { inputs?: ValidInputs; others?(): ToolSpec[] } = {},
 ): Promise<ToolOutcome | { job: Job }> {
-  return withValidInput(tool, input, async (value) => {
+  return withValidInput(tool, input, { callId, inputs }, async (value) => {
+    // `run` may change its input, so a replay needs a new one.
+    inputs?.delete(callId);
     // Stop may have come while an asynchronous schema was at work.
     signal.throwIfAborted();
-    const returned = await tool.run(value, { signal, callId, results, afterStep });
-    return returned instanceof WorkerJob ? { job: returned.job } : toOutcome(returned, tool.name);
+    const context: Required<ToolContext> = {
+      ...{ signal, callId, results, afterStep, call, files },
+      get tools() {
+        return others?.().map(({ name, description, input }) => ({ name, description, input })) ?? [];
+      },
+    };
+    const returned = await tool.run(value, context);
+    const job: Job | undefined = Object(returned)[JOB];
+    return job ? { job } : toOutcome(returned, tool.name);
   });
+}
+
+async function refuseCall(): Promise<never> {
+  throw new Error("Only a tool with `replayable: true` may use context.call().");
 }
 
 async function withValidInput<Result>(
-  tool: Tool,
-  input: JsonObject,
+  tool: AnyTool,
+  given: JsonObject,
+  memo: Memo | undefined,
   use: (value: unknown) => Promise<Result>,
 ): Promise<Result | { error: string }> {
   try {
-    const checked = tool.input ? await validate(tool.input, input) : { value: {} };
-    if ("value" in checked) return await use(checked.value);
-    return { error: `Invalid input for ${tool.name}. Correct it and call again.\n${checked.error}` };
+    const known = memo?.inputs?.get(memo.callId);
+    if (known?.tool === tool && sameJson(known.given, given)) return await use(known.value);
+    const checked = tool.input ? await validate(tool.input, given) : { value: {} };
+    if ("error" in checked)
+      return { error: `Invalid input for ${tool.name}. Correct it and call again.\n${checked.error}` };
+    memo?.inputs?.set(memo.callId, { tool, given, value: checked.value });
+    return await use(checked.value);
   } catch (thrown) {
     return { error: shortenText(wordsOf(thrown).trim(), 10_000) || `${tool.name} failed, and gave no reason.` };
   }

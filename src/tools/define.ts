@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from "../core/json.ts";
+import { isObject, type Json, type JsonObject } from "../core/json.ts";
+import type { ToolDeclaration } from "../core/model.ts";
 import {
   BOOLEAN,
   checkOptions,
@@ -17,7 +18,7 @@ import type { EarlierResult, ToolSpec } from "../core/tool.ts";
 import { type Schema, toJsonSchema } from "./schema.ts";
 import { fits, shapesOf } from "./shapes.ts";
 
-/** What `run` is given besides its input. */
+/** What `run` is given besides its input. It always has every field; a test that calls `run` itself may omit some. */
 export interface ToolContext {
   /** Aborts on Stop and on a time-out. */
   signal: AbortSignal;
@@ -27,6 +28,15 @@ export interface ToolContext {
   results: EarlierResult[];
   /** Runs `fn` once the step's results are saved. This is how a tool leaves the page. */
   afterStep(fn: () => unknown): void;
+  /**
+   * Calls another tool, as the model would: validated, approved and saved. It resolves to the whole output, and rejects
+   * with the error that a model would read. Only a `replayable` tool may use it.
+   */
+  call?<Output = Json | undefined>(name: string, input?: object): Promise<Output>;
+  /** The files that are attached to the chat. */
+  files?: readonly File[];
+  /** The declarations of the other tools. */
+  readonly tools?: readonly ToolDeclaration[];
 }
 
 /** A value, or a function that gives it for a call. Declared as a method so that a `Tool[]` takes any input type. */
@@ -58,6 +68,30 @@ export interface Tool<Input = unknown> {
   examples?: readonly JsonObject[];
   /** The router always offers it. */
   pinned?: boolean;
+  /** It runs only in the tab that the run belongs to. For a tool that reads or changes the page. */
+  inTab?: boolean;
+  /**
+   * `run` has no effect except through `context.call`. After a reload, or a wait for a person, it starts again from the
+   * top, and the calls that it had finished give their saved results.
+   */
+  replayable?: boolean;
+  /** More description, made from the other tools that the model is offered. */
+  describe?(tools: readonly ToolDeclaration[]): string;
+}
+
+/** A tool whose result a person gives, through `chat.respond()`. */
+export interface QuestionTool<Input = unknown, Answer = unknown>
+  extends Pick<Tool<Input>, "name" | "description" | "input" | "label" | "examples" | "pinned" | "describe"> {
+  /** The schema of what the person must give. */
+  answer: Schema<Answer>;
+}
+
+/** Either kind, with every field of both to read. */
+export type AnyTool = (Tool & { answer?: never }) | (QuestionTool & Partial<Omit<Tool, "run">> & { run?: never });
+
+/** A tool as it is written, whose `run` can count on every field of its context. */
+export interface ToolDefinition<Input = unknown> extends Omit<Tool<Input>, "run"> {
+  run(input: Input, context: Required<ToolContext>): unknown;
 }
 
 const RULES: Record<keyof Tool, Rule> = {
@@ -76,6 +110,15 @@ const RULES: Record<keyof Tool, Rule> = {
   timeoutMs: POSITIVE,
   examples: listOf("input objects", OBJECT),
   pinned: BOOLEAN,
+  inTab: BOOLEAN,
+  replayable: BOOLEAN,
+  describe: FUNCTION,
+};
+
+const { name, description, input, label, examples, pinned, describe } = RULES;
+const QUESTION_RULES: Record<keyof QuestionTool, Rule> = {
+  ...{ name, description, input, label, examples, pinned, describe },
+  answer: ["a schema", Boolean],
 };
 
 /**
@@ -90,26 +133,40 @@ const RULES: Record<keyof Tool, Rule> = {
  *   run: ({ city }, { signal }) => fetch(`/weather/${encodeURIComponent(city)}`, { signal }).then((r) => r.json()),
  * });
  */
-export function defineTool<Input = Record<string, never>>(tool: Tool<Input>): Tool<Input> {
+export function defineTool<Input = Record<string, never>, Answer = unknown>(
+  tool: QuestionTool<Input, Answer>,
+): QuestionTool<Input, Answer>;
+export function defineTool<Input = Record<string, never>>(tool: ToolDefinition<Input>): Tool<Input>;
+export function defineTool(tool: ToolDefinition | QuestionTool): ToolDefinition | QuestionTool {
+  checkTool(tool as AnyTool);
+  return tool;
+}
+
+function checkTool(tool: AnyTool): void {
   if (!isObject(tool as unknown)) refuse(`Expected a tool, as defineTool() returns, but got ${typeof tool}.`);
   const owner = `the tool "${String(tool.name ?? "")}"`;
-  checkOptions(owner, tool, RULES);
+  checkOptions(owner, tool, tool.answer ? QUESTION_RULES : RULES);
+  if (tool.answer) toJsonSchema(tool.answer, `The \`answer\` of ${owner}`);
   if (tool.input) {
     const about = `The \`input\` of ${owner}`;
     const schema = toJsonSchema(tool.input, about);
     if (!shapesOf(schema, schema).some((shape) => fits({}, shape))) refuse(`${about} must be ${RULES.input[0]}.`);
   }
-  return tool;
 }
 
-/** Throws `bad_option` unless `tools` can serve one agent together. */
-export function checkTools(tools: readonly Tool[]): void {
-  const unvisited = new Map<string, Tool>();
+/** Throws `bad_option` unless `tools` can serve one agent together, beside those that it has already. */
+export function checkTools(
+  tools: readonly AnyTool[],
+  present: (name: string) => AnyTool | undefined = () => undefined,
+): void {
+  const added = new Map<string, AnyTool>();
+  const visited = new Set<string>();
   for (const tool of tools) {
-    const { name } = defineTool(tool);
+    checkTool(tool);
+    const { name } = tool;
     if (/^(find_tools|read_result|final_answer)$/.test(name)) refuse(`The tool name "${name}" is reserved. Rename it.`);
-    if (unvisited.has(name)) refuse(`Two tools are named "${name}". Rename one.`);
-    unvisited.set(name, tool);
+    if (added.has(name) || present(name)) refuse(`Two tools are named "${name}". Rename one.`);
+    added.set(name, tool);
   }
 
   function visit(name: string, trail: string[]): void {
@@ -117,18 +174,23 @@ export function checkTools(tools: readonly Tool[]): void {
       const cycle = [...trail.slice(trail.indexOf(name)), name].join(" → ");
       refuse(`\`after\` forms a cycle: ${cycle}. Remove a link; \`sequential\` orders a tool's own calls.`);
     }
-    for (const earlier of unvisited.get(name)?.after ?? []) visit(earlier, [...trail, name]);
-    unvisited.delete(name);
+    if (visited.has(name)) return;
+    for (const earlier of (added.get(name) ?? present(name))?.after ?? []) visit(earlier, [...trail, name]);
+    visited.add(name);
   }
   for (const { name } of tools) visit(name, []);
 }
 
-export function toSpec({ name, description, input, examples = [], pinned }: Tool): ToolSpec {
+export function toSpec(tool: AnyTool, hidden = false): ToolSpec {
+  const { name, description, input, examples = [], pinned, inTab, describe } = tool;
   return {
     name,
     // The description is the one place for examples that every provider passes on.
     description: [description, ...examples.map((example) => `Example input: ${JSON.stringify(example)}`)].join("\n"),
     input: { properties: {}, ...(input && toJsonSchema(input)), type: "object" },
     ...(pinned && { pinned }),
+    ...(inTab && { inTab }),
+    ...(describe && { describes: true }),
+    ...(hidden && { hidden }),
   };
 }

@@ -1,7 +1,11 @@
 import type { Json, JsonObject } from "../core/json.ts";
 import { shortenText } from "../core/shorten.ts";
-import type { Issue } from "./schema.ts";
 import { choicesOf, fits, own, type Shape, shapesAt, shapesOf } from "./shapes.ts";
+
+export interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
 
 const MAX_ISSUES = 10;
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type Json, toText } from "../core/json.ts";
 import { ADDRESS, checkOptions, either, listOf, refuse, TEXT } from "../core/options.ts";
-import { SCOPE, type ScopedTool, WorkerJob } from "./built-in.ts";
+import { BUILT_IN, type BuiltInTool, workerJob } from "./built-in.ts";
 import type { Tool } from "./define.ts";
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] as const;
@@ -60,7 +60,7 @@ export function fetchTool(options: FetchToolOptions = {}): Tool {
   const onlyGets = methods.every((method) => method === "GET");
   const input = v.object({ url, method, ...(!methods.every(isSafe) && { body: v.optional(body) }) });
 
-  const tool: ScopedTool<{ url: URL; method: string; body?: unknown }> = {
+  const tool: BuiltInTool<{ url: URL; method: string; body?: unknown }> = {
     name: "fetch",
     description:
       `${onlyGets ? "Read" : "Send a request to"} a web page or an API by its URL. Use it when you need what is there ` +
@@ -68,12 +68,13 @@ export function fetchTool(options: FetchToolOptions = {}): Tool {
     input,
     readOnly: ({ method }) => isSafe(method),
     needsApproval: isUnlisted,
-    [SCOPE](input) {
+    [BUILT_IN]: {
       // A copy with a `needsApproval` of its own decides for each call, whatever was approved before.
-      return this.needsApproval === isUnlisted && isUnlisted(input) ? input.url.origin : undefined;
+      scope: (input, { needsApproval }) =>
+        needsApproval === isUnlisted && isUnlisted(input) ? input.url.origin : undefined,
     },
     run: ({ url, method, body }) =>
-      new WorkerJob({
+      workerJob({
         kind: "fetch",
         url: url.href,
         method,

@@ -1,7 +1,8 @@
 import { type OutputUnit, Validator } from "@cfworker/json-schema";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { refuse } from "../core/options.ts";
-import type { Issue, Schema } from "./schema.ts";
+import type { Issue } from "./explain.ts";
+import type { Schema } from "./schema.ts";
 
 /**
  * Makes a plain JSON Schema usable as a tool's `input` or a run's `output`. Its type is yours to state.

@@ -2,11 +2,12 @@ import * as v from "valibot";
 import { fingerprint } from "../core/id.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import { checkOptions, NAME } from "../core/options.ts";
-import { WorkerJob } from "./built-in.ts";
+import { workerJob } from "./built-in.ts";
 import { defineTool, type Tool } from "./define.ts";
+import type { Issue } from "./explain.ts";
 import { toPlain } from "./plain.ts";
 import { repair } from "./repair.ts";
-import { type Issue, type Schema, toJsonSchema } from "./schema.ts";
+import { type Schema, toJsonSchema } from "./schema.ts";
 
 export interface MemoryToolOptions {
   /** The name of the tool, and of its collection in `agent.memory(name)`. Default "memory". */
@@ -53,10 +54,10 @@ export function memoryTool(options: MemoryToolOptions = {}): Tool {
     sequential: true,
     run(request, { callId }) {
       const base = { kind: "memory", collection: name } as const;
-      if (request.action !== "save") return new WorkerJob({ ...base, ...request });
+      if (request.action !== "save") return workerJob({ ...base, ...request });
       // An id that follows from the call makes a repeated call overwrite its own item.
       const id = request.id || fingerprint(callId).slice(-10);
-      return new WorkerJob({ ...base, action: "save", id, value: toPlain(request.value) ?? null });
+      return workerJob({ ...base, action: "save", id, value: toPlain(request.value) ?? null });
     },
   });
 }

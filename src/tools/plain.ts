@@ -1,9 +1,9 @@
-import type { Json } from "../core/json.ts";
+import { type Json, MAX_DEPTH, TOO_DEEP } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
 
 export const TOO_LARGE = "The result is over 16 MB. Ask for less at a time.";
 
-/** Any value as JSON, keeping the content that `JSON.stringify` would drop or throw at. Throws past `MAX_SIZE`. */
+/** Any value as JSON, keeping the content that `JSON.stringify` would drop or throw at. Throws past the limits. */
 export function toPlain(value: unknown): Json | undefined {
   const ancestors: { original: unknown; standIn: unknown }[] = [];
   let size = 0;
@@ -18,6 +18,7 @@ export function toPlain(value: unknown): Json | undefined {
 
     while (ancestors.length && ancestors.at(-1)?.standIn !== this) ancestors.pop();
     if (ancestors.some((ancestor) => ancestor.original === original)) return "[Circular]";
+    if (ancestors.length === MAX_DEPTH) throw new Error(`The value is ${TOO_DEEP}.`);
     const standIn = standInFor(original);
     ancestors.push({ original, standIn });
     return standIn;

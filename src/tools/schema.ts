@@ -1,14 +1,9 @@
 import { messageOf } from "../core/errors.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import { refuse } from "../core/options.ts";
-import { explain } from "./explain.ts";
+import { explain, type Issue } from "./explain.ts";
 import { repair } from "./repair.ts";
 import { fromValibot } from "./valibot.ts";
-
-export interface Issue {
-  readonly message: string;
-  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
-}
 
 type Verdict<Output> = { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 

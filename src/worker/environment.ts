@@ -1,5 +1,6 @@
 import type { PageSide, Remote, WorkerSettings } from "../core/bridge.ts";
 import type { Draft } from "../core/journal.ts";
+import type { ModelSpec, Secrets } from "../core/model.ts";
 import type { MemoryStore } from "../core/tool.ts";
 import type { streamModel } from "../providers/stream.ts";
 import type { JournalStore } from "../store/journals.ts";
@@ -16,6 +17,10 @@ export interface Environment {
   memory: MemoryStore;
   lock: Lock;
   streamModel: typeof streamModel;
+  /** What it takes to call a model now, if this page can. It is asked for each request, so a forgotten key is not sent. */
+  secretsFor(model: ModelSpec): Promise<Secrets | undefined>;
+  /** Whether this page is in the tab that had this id. */
+  isTab(id: string): boolean;
   /** Aborts when the network goes, and is aborted for as long as it is gone. */
   network(): AbortSignal;
   /** Tells the other tabs that the journal has grown, or what the answer is so far. It is a hint, and may be lost. */

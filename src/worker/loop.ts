@@ -1,34 +1,44 @@
 import { next } from "../core/next.ts";
-import { planOpenCalls } from "./calls/plan.ts";
+import { abortable } from "../core/time.ts";
+import { afterStep, waitForDeferred } from "./calls/after-step.ts";
 import { runCalls } from "./calls/scheduler.ts";
+import { endIfDone } from "./driver/ending.ts";
 import { ask } from "./model/ask.ts";
+import { readSystem } from "./model/system.ts";
 import type { RunContext } from "./run-context.ts";
 
 /**
- * The agent: ask what is next, do it, append the outcome. It returns when the run has ended, or waits for a person
- * or the network. To resume after a reload is to call it on a journal that is not finished.
+ * The agent: ask what is next, do it, append the outcome. It returns when the run has ended, or must wait for a person,
+ * the network or another tab. To resume after a reload is to call it on a journal that is not finished.
  */
 export async function loop(context: RunContext): Promise<void> {
-  for (;;) {
-    const action = next(context.state, context.run, context.limits);
+  const { state, run, limits, signal } = context;
+  while (run.driver) {
+    await abortable(context.toolsRead(), signal);
+    const action = next(state, run, limits);
     switch (action.type) {
-      case "ask":
-        if (context.deferred) await context.page.afterStep();
-        context.deferred = false;
-        if ((await ask(context)) === "offline") return context.commit([{ type: "wait", for: "network" }]);
+      case "system":
+        await readSystem(context);
         break;
-      case "plan":
-        await planOpenCalls(context);
+      case "steer":
+        await context.commit([{ type: "steer" }]);
         break;
+      case "ask": {
+        if (context.models.length === 0) return context.commit([{ type: "wait", for: "key" }]);
+        await waitForDeferred(context);
+        const answer = await ask(context);
+        if (answer === "offline") return context.commit([{ type: "wait", for: "network" }]);
+        await runCalls(context, answer);
+        break;
+      }
       case "call":
         await runCalls(context);
         break;
-      case "wait":
-        return context.commit([{ type: "wait", for: "approval" }]);
-      case "end": {
-        const unanswered = action.status === "limit" && action.reason !== "max_output_tokens";
-        return context.commit([unanswered ? { ...action, fallbackText: context.settings.fallbackText } : action]);
-      }
+      case "after_step":
+        await afterStep(context);
+        break;
+      case "end":
+        await context.commit(() => endIfDone(state, context.settings));
     }
   }
 }

@@ -3,14 +3,27 @@
 import { expose, wrap } from "comlink";
 import { BRIDGE_VERSION, type PageSide, type Remote, type WorkerSettings } from "../core/bridge.ts";
 import { throwingData } from "../core/errors.ts";
-import { createService } from "./service.ts";
+import { openStore } from "../store/store.ts";
+import { leaseLock, webLock } from "./driver/lock.ts";
+import { createService, type Shared } from "./service.ts";
 
 const page = wrap(self) as Remote<PageSide>;
+
+function shared({ name: agentName, pageId }: WorkerSettings): Shared {
+  const name = `tabloop:${agentName}`;
+  const store = openStore(name);
+  return {
+    store,
+    channel: new BroadcastChannel(name),
+    lock: (chatId) =>
+      navigator.locks ? webLock(JSON.stringify([name, chatId])) : leaseLock(store, chatId, pageId, page),
+  };
+}
 
 const api = {
   async start(settings: WorkerSettings, version: number): Promise<string | undefined> {
     if (version !== BRIDGE_VERSION) throw new Error("it is from another version of Tabloop");
-    Object.assign(api, throwingData(createService(settings, page)));
+    Object.assign(api, throwingData(createService(settings, page, shared(settings))));
     if (!navigator.locks) return undefined;
     // Nothing tells a page that its worker has died, except that a lock which the worker never lets go comes free.
     const name = `tabloop-worker:${settings.pageId}`;

@@ -1,31 +1,38 @@
 import type { Change, PageSide, Remote, WorkerSettings, WorkerSide } from "../core/bridge.ts";
 import { AgentError } from "../core/errors.ts";
 import type { Draft } from "../core/journal.ts";
+import { refuse } from "../core/options.ts";
 import { checkKey, listModels } from "../providers/models.ts";
 import { streamModel } from "../providers/stream.ts";
-import { exportAll, importAll } from "../store/archive.ts";
-import { CHAT_STORES, listChats, removeChat, renameChat } from "../store/chats.ts";
-import { Database } from "../store/database.ts";
-import { journalStore } from "../store/journals.ts";
-import { deleteKey, loadKey, saveKey } from "../store/keys.ts";
-import { memoryStore } from "../store/memory.ts";
+import type { Store } from "../store/store.ts";
 import { LiveChat } from "./chat/live-chat.ts";
-import { leaseLock, webLock } from "./driver/lock.ts";
-import type { Environment } from "./environment.ts";
+import type { Environment, Lock } from "./environment.ts";
+import { secretsSource } from "./secrets.ts";
 
 /** What the tabs of one agent tell each other. A `commit` without a chat may concern any. */
-type News = Change | { type: "commit"; chatId?: string } | { type: "draft"; chatId: string; draft: Draft };
+export type Broadcast =
+  Change | { type: "keys" } | { type: "commit"; chatId?: string } | { type: "draft"; chatId: string; draft: Draft };
 
-/** How long a provider gets to list its models, or to say what it thinks of a key. */
+/** What this tab shares with the others. */
+export interface Shared {
+  store: Store;
+  lock(chatId: string): Lock;
+  channel: { postMessage(message: Broadcast): void; onmessage: ((event: MessageEvent<Broadcast>) => void) | null };
+}
+
+/** How long a provider gets to list its models, or to check a key. */
 const QUESTION_MS = 30_000;
 
 /** The worker's side of one agent. */
-export function createService(settings: WorkerSettings, page: Remote<PageSide>): Omit<WorkerSide, "start"> {
-  const name = `tabloop:${settings.name}`;
-  const database = new Database(name);
-  const channel = new BroadcastChannel(name);
+export function createService(
+  settings: WorkerSettings,
+  page: Remote<PageSide>,
+  { store, lock, channel }: Shared,
+): Omit<WorkerSide, "start"> {
   const liveChats = new Map<string, Promise<LiveChat>>();
+  const { secretsFor, keysChanged } = secretsSource(page, store);
   let network = new AbortController();
+  let tabIds: string[] = [];
 
   /** Does something with an open chat, or with all. One that failed to open has said so already. */
   const withChats = async (chatId: string | undefined, work: (chat: LiveChat) => unknown) => {
@@ -33,20 +40,25 @@ export function createService(settings: WorkerSettings, page: Remote<PageSide>):
     await Promise.all(open.map((chat) => chat?.then(work, () => {})));
   };
 
-  const hear = async (news: News) => {
-    if (news.type === "commit") await withChats(news.chatId, (chat) => chat.wake());
-    else if (news.type === "draft") await withChats(news.chatId, (chat) => chat.hear(news.draft));
-    else void page.changed(news);
+  const liveChat = (chatId: string) =>
+    liveChats.get(chatId) ??
+    Promise.reject(new AgentError("closed", "The chat was deleted before this could be done."));
+
+  const receive = async (message: Broadcast) => {
+    if (message.type === "commit") await withChats(message.chatId, (chat) => chat.wake());
+    else if (message.type === "draft") await withChats(message.chatId, (chat) => chat.receiveDraft(message.draft));
+    else if (message.type === "keys") keysChanged();
+    else void page.changed(message);
   };
-  channel.onmessage = ({ data }: MessageEvent<News>) => hear(data);
+  channel.onmessage = ({ data }) => receive(data);
 
   /** Tells every tab, this one too. */
-  const publish = async (...news: News[]) => {
-    for (const each of news) channel.postMessage(each);
-    await Promise.all(news.map(hear));
+  const publish = async (...messages: Broadcast[]) => {
+    for (const message of messages) channel.postMessage(message);
+    await Promise.all(messages.map(receive));
   };
 
-  const memory = memoryStore(database, (collection) => publish({ type: "memory", collection }));
+  const memory = store.memory((collection) => publish({ type: "memory", collection }));
 
   const environment = (chatId: string): Environment => ({
     chatId,
@@ -54,10 +66,10 @@ export function createService(settings: WorkerSettings, page: Remote<PageSide>):
     page,
     memory,
     streamModel,
-    store: journalStore(database, chatId),
-    lock: navigator.locks
-      ? webLock(JSON.stringify([name, chatId]))
-      : leaseLock(database, chatId, settings.pageId, page),
+    secretsFor,
+    store: store.journal(chatId),
+    lock: lock(chatId),
+    isTab: (id) => tabIds.includes(id),
     network: () => network.signal,
     announce(news) {
       channel.postMessage({ ...news, chatId });
@@ -73,11 +85,14 @@ export function createService(settings: WorkerSettings, page: Remote<PageSide>):
   const question = () => ({ signal: AbortSignal.timeout(QUESTION_MS) });
 
   return {
-    wake(online) {
+    wake(online, ids) {
+      tabIds = ids;
       if (!online) network.abort(new AgentError("unreachable", "The network went away."));
       else if (network.signal.aborted) network = new AbortController();
-      void hear({ type: "commit" });
+      void receive({ type: "commit" });
     },
+    toolsChanged: (onLoad) => withChats(undefined, (chat) => chat.pageReader.toolsChanged(onLoad)),
+    ping() {},
 
     async open(chatId, awaited) {
       close(chatId);
@@ -86,25 +101,29 @@ export function createService(settings: WorkerSettings, page: Remote<PageSide>):
       await chat;
     },
     close,
-    async command(chatId, command) {
-      const chat = await liveChats.get(chatId);
-      if (!chat) throw new AgentError("closed", "The chat was deleted before this could be saved.");
-      return chat.command(command);
+    command: async (chatId, command) => (await liveChat(chatId)).command(command),
+    result: async (chatId, callId) => (await liveChat(chatId)).result(callId),
+    async fork(chatId, newChatId, before) {
+      const { turns } = (await liveChat(chatId)).journal.state;
+      if (before && !turns.some((turn) => turn.id === before))
+        refuse(`This chat has no message with the id "${before}".`);
+      if (turns.length > 0) await store.fork(chatId, newChatId, { type: "fork", before, at: Date.now() });
+      await publish({ type: "chats" });
     },
 
-    listChats: (search) => listChats(database, search),
+    listChats: store.listChats,
     async renameChat(chatId, title) {
-      await renameChat(database, chatId, title);
+      await store.renameChat(chatId, title);
       await publish({ type: "chats" });
     },
     async deleteChat(chatId) {
-      await database.write(CHAT_STORES, (transaction) => removeChat(transaction, chatId));
+      await store.deleteChat(chatId);
       await publish({ type: "commit", chatId }, { type: "chats" });
     },
-    exportAll: () => exportAll(database),
+    exportAll: store.exportAll,
     async importAll(file) {
-      const { collections, ...counts } = await importAll(database, typeof file === "string" ? file : await file.text());
-      const changes = collections.map((collection): News => ({ type: "memory", collection }));
+      const { collections, ...counts } = await store.importAll(file);
+      const changes = collections.map((collection): Broadcast => ({ type: "memory", collection }));
       await publish({ type: "commit" }, { type: "chats" }, ...changes);
       return counts;
     },
@@ -114,9 +133,12 @@ export function createService(settings: WorkerSettings, page: Remote<PageSide>):
     putMemory: memory.put,
     deleteMemory: memory.delete,
 
-    loadKey: (origin) => loadKey(database, origin),
-    listKeys: () => database.read(["keys"], (tx) => tx.objectStore("keys").getAllKeys()),
-    saveKey: (origin, key) => (key === undefined ? deleteKey(database, origin) : saveKey(database, origin, key)),
+    listKeys: store.listKeys,
+    loadKey: store.loadKey,
+    async saveKey(origin, key) {
+      await store.saveKey(origin, key);
+      await publish({ type: "keys" });
+    },
     checkKey: (endpoint, secrets) => checkKey(endpoint, secrets, question()),
     listModels: (endpoint, secrets) => listModels(endpoint, secrets, question()),
   };

@@ -57,7 +57,7 @@ export class Tab {
       for (let saved = false; !saved; ) {
         await this.later();
         await chat.command(command).then(
-          (ending) => {
+          ({ ending }) => {
             saved = true;
             if (ending) this.awaited.delete(command.runId);
           },
@@ -72,7 +72,7 @@ export class Tab {
   async hear(news) {
     await this.later();
     const chat = await this.#opening;
-    if (news.type === "draft") chat.hear(news.draft);
+    if (news.type === "draft") chat.receiveDraft(news.draft);
     else chat.wake();
   }
 
@@ -89,6 +89,8 @@ export class Tab {
     return {
       chatId: "chat",
       settings: { pageId: this.id, limits: { ...DEFAULT_LIMITS, ...world.limits }, fallbackText: "Too long." },
+      secretsFor: slow(() => ({})),
+      isTab: () => false,
       network: () => world.network.signal,
       lock: (signal, work) => world.lock(this, signal, work),
       streamModel: (spec, _, request, options) => streamModel(this, spec, request, options),
@@ -101,10 +103,9 @@ export class Tab {
       },
       page: {
         update: async (_, update) => this.alive && this.#receive(update),
-        capabilities: slow((models) => ({ secrets: models.map(() => ({})), hasTools: true, hidden: false })),
-        departures: slow(() => ({ ...world.departures })),
-        prepare: slow((name) => ({ plan: TOOLS[name] })),
-        run: slow((invocation) => ({ outcome: world.execute(this, invocation), defers: true }), 60),
+        capabilities: slow(() => ({ hasTools: true, hidden: false, departures: { ...world.departures } })),
+        prepare: slow((_, { name }) => ({ plan: TOOLS[name] })),
+        run: slow((_, invocation) => ({ outcome: world.execute(this, invocation), defers: true }), 60),
         afterStep: () => this.later(),
         abort: async () => {},
       },
@@ -129,7 +130,7 @@ export class Tab {
   }
 
   #receive({ patch, chatStatus, runId, events }) {
-    this.view = { messages: applyPatch(this.view.messages, patch), chatStatus, runId };
+    this.view = { messages: patch ? applyPatch(this.view.messages, patch) : this.view.messages, chatStatus, runId };
     for (const event of events) {
       if (event.type !== "run_end") continue;
       this.awaited.delete(event.runId);

@@ -1,21 +1,23 @@
 import type { ToolPart } from "../../core/chat.ts";
-import type { ResponseCall } from "../../core/journal.ts";
 import { sameJson } from "../../core/json.ts";
 import { parseArguments, type Reply, type StreamedCall } from "../../core/reply.ts";
 import { READ_TOOL } from "../../core/request.ts";
 import type { Call } from "../../core/state.ts";
 import { sleep } from "../../core/time.ts";
-import type { Prepared } from "../../core/tool.ts";
+import type { Plan, Prepared } from "../../core/tool.ts";
 import { toToolPart } from "../../core/view.ts";
-import type { Ended, RunContext } from "../run-context.ts";
-import { execute, prepare } from "./execute.ts";
+import type { Appended } from "../chat/journal.ts";
+import type { RunContext } from "../run-context.ts";
+import { execute } from "./execute.ts";
+import { type NewCall, prepare } from "./prepare.ts";
+import type { Ended } from "./results.ts";
 
 const LINGER_MS = 4;
 
 interface Known {
   call: Call;
   prepared: Promise<Prepared>;
-  start?: { at: number; ended?: Ended; ending: Promise<Ended>; cancel: AbortController };
+  start?: { ending: Promise<Ended>; ended?: Ended; cancel: AbortController };
 }
 
 /**
@@ -26,8 +28,13 @@ export class EarlyCalls {
   readonly #context: RunContext;
   readonly #changed: () => void;
   readonly #known = new Map<string, Known>();
-  readonly #starting: Promise<void>[] = [];
-  #open = true;
+  /** How many of the response's parts have been considered. */
+  #considered = 0;
+  /** Whether every call so far only reads. Each call's turn to start comes when this is known of those before it. */
+  #onlyReads = Promise.resolve(true);
+  readonly #names = new Set<string>();
+  #running = 0;
+  #isClosed = false;
 
   constructor(context: RunContext, changed: () => void) {
     this.#context = context;
@@ -35,80 +42,107 @@ export class EarlyCalls {
   }
 
   /** To be called whenever the arguments of one of these calls have closed. */
-  consider(parts: Reply["parts"]): void {
-    const earlier: Known[] = [];
-    for (const part of parts) {
-      if (part.type !== "call") continue;
-      const known = this.#known.get(part.id) ?? this.#learn(part, [...earlier]);
-      if (!known) return;
-      earlier.push(known);
+  consider(parts: Reply["parts"], completed: StreamedCall): void {
+    for (const last = parts.lastIndexOf(completed); this.#considered < parts.length; this.#considered++) {
+      const part = parts[this.#considered];
+      if (part?.type !== "call") continue;
+      const input = parseArguments(part.arguments);
+      if (!input || (!part.arguments && this.#considered > last)) return;
+      this.#add({ type: "call", id: part.id, index: this.#considered, name: part.name, input }, part.arguments !== "");
     }
   }
 
-  #learn({ id, name, arguments: text }: StreamedCall, earlier: Known[]): Known | undefined {
-    const input = parseArguments(text);
-    if (!input) return undefined;
-    const call: Call = { type: "call", id, name, input };
-    const known = { call, prepared: prepare(this.#context, call) };
-    // No arguments may also be arguments that have not come yet: enough to judge those behind it, but not to start.
-    if (!text) return known;
-    this.#known.set(id, known);
-    this.#starting.push(this.#startIfSafe(known, earlier));
-    return known;
+  /** No arguments may also be arguments that have not come yet: enough to judge the calls behind it, but not to start. */
+  #add(call: Call, hasArguments: boolean): void {
+    const known: Known = { call, prepared: this.#needsOtherTab(call) ? NOT_HERE : prepare(this.#context, call) };
+    const isFirstOfTool = !this.#names.has(call.name);
+    this.#names.add(call.name);
+    if (hasArguments && known.prepared !== NOT_HERE) this.#known.set(call.id, known);
+
+    this.#onlyReads = Promise.all([this.#onlyReads, known.prepared]).then(([onlyReads, prepared]) => {
+      if (!onlyReads || "error" in prepared) return onlyReads;
+      const { plan } = prepared;
+      if (hasArguments && (isFirstOfTool || !plan.sequential) && this.#mayStart(call, plan)) this.#start(known, plan);
+      return plan.readOnly;
+    });
   }
 
-  async #startIfSafe(known: Known, earlier: Known[]): Promise<void> {
-    const { run, limits, signal } = this.#context;
-    const prepared = await Promise.all([known, ...earlier].map((each) => each.prepared));
-    const [plan, ...before] = prepared.map((each) => ("plan" in each ? each.plan : undefined));
-    const running = [...this.#known.values()].filter(({ start }) => start && !start.ended).length;
+  #needsOtherTab({ name }: Call): boolean {
+    const { run, inRunTab } = this.#context;
+    return !inRunTab() && run.setup.tools.some((tool) => tool.inTab && tool.name === name);
+  }
 
+  #mayStart({ name }: Call, { readOnly, needsApproval, question, replayable, after }: Plan): boolean {
+    const { run, limits } = this.#context;
     // The size of a page depends on how many calls its step has.
-    if (known.call.name === READ_TOOL) return;
-    if (!this.#open || !plan?.readOnly || plan.needsApproval || plan.after?.length) return;
-    if (before.some((other) => other && !other.readOnly)) return;
-    if (plan.sequential && earlier.some(({ call }) => call.name === known.call.name)) return;
-    if (running >= limits.maxParallelCalls || run.steps + 1 >= limits.maxSteps) return;
+    if (name === READ_TOOL || !readOnly || needsApproval || question || replayable || after?.length) return false;
+    const hasRoom = this.#running < limits.maxParallelCalls && run.steps + 1 < limits.maxSteps;
+    return hasRoom && !this.#isClosed && run.steering.length === 0;
+  }
 
+  #start(known: Known, plan: Plan): void {
     const cancel = new AbortController();
-    known.call = { ...known.call, plan: { ...plan, waitsFor: [] }, startedAt: Date.now() };
-    const ending = execute(this.#context, known.call, AbortSignal.any([signal, cancel.signal]));
-    const start: NonNullable<Known["start"]> = { at: Date.now(), ending, cancel };
+    known.call = { ...known.call, plan, startedAt: Date.now() };
+    const ending = execute(this.#context, known.call, AbortSignal.any([this.#context.signal, cancel.signal]));
+    const start: Known["start"] = { ending, cancel };
     known.start = start;
+    this.#running++;
     this.#changed();
     ending.then(
       (ended) => {
         start.ended = ended;
+        this.#running--;
       },
-      // Whoever adopts the call hears of this. If no one does, it was dropped.
+      // Whoever adopts the call gets this error. If no one does, the call was dropped.
       () => {},
     );
   }
 
-  /** Gives quick calls a moment to end, so that their step takes one commit. Slow ones lose nothing: they are running. */
-  async linger(): Promise<void> {
-    await Promise.all(this.#starting);
-    const endings = [...this.#known.values()].map(({ start }) => start?.ending);
-    await Promise.race([Promise.allSettled(endings), sleep(LINGER_MS)]);
-  }
-
   view({ id, name }: StreamedCall): ToolPart {
     const known = this.#known.get(id);
-    if (!known) return { type: "tool", callId: id, name, input: undefined, state: "streaming" };
-    return toToolPart(known.call);
+    return known ? toToolPart(known.call) : { type: "tool", callId: id, name, input: undefined, state: "streaming" };
   }
 
-  /** What is known of a call, if it still has the arguments that it had then. */
-  recall({ id, input }: ResponseCall): Pick<Known, "prepared" | "start"> | undefined {
-    const known = this.#known.get(id);
-    return known && sameJson(known.call.input, input) ? known : undefined;
+  /** Gives quick calls a moment to end, so that their step takes one commit. Slow ones lose nothing: they are running. */
+  async linger(): Promise<void> {
+    await this.#onlyReads;
+    const endings = [...this.#known.values()].map(({ start }) => start?.ending);
+    if (this.#running > 0) await Promise.race([Promise.allSettled(endings), sleep(LINGER_MS)]);
   }
 
-  /** Aborts whatever the scheduler has not adopted. */
-  drop(): void {
-    this.#open = false;
-    for (const [id, { start }] of this.#known) {
-      if (start && !start.ended && this.#context.headStarts.get(id) !== start.ending) start.cancel.abort();
-    }
+  /** How a call was prepared, if it still has the arguments that it had then. */
+  prepared({ id, input }: NewCall): Promise<Prepared> | undefined {
+    if (!sameJson(this.#known.get(id)?.call.input, input)) this.#drop(id);
+    return this.#known.get(id)?.prepared;
+  }
+
+  /** The entries of a call that has started already, and may have ended. */
+  headStart(callId: string): Appended[] | undefined {
+    const { call, start } = this.#known.get(callId) ?? {};
+    if (!start) return undefined;
+    const started: Appended = { type: "start", callId, at: call?.startedAt };
+    return start.ended ? [started, { type: "result", callId, ...start.ended }] : [started];
+  }
+
+  /** Hands over a call that is running. */
+  adopt(callId: string): Promise<Ended> | undefined {
+    const ending = this.#known.get(callId)?.start?.ending;
+    this.#known.delete(callId);
+    return ending;
+  }
+
+  /** Aborts whatever has not been adopted. */
+  close(): void {
+    this.#isClosed = true;
+    for (const id of this.#known.keys()) this.#drop(id);
+  }
+
+  #drop(id: string): void {
+    const start = this.#known.get(id)?.start;
+    if (!start?.ended) start?.cancel.abort();
+    this.#known.delete(id);
   }
 }
+
+/** Stands for the plan of a call that only the run's tab may prepare. It keeps the calls behind it from starting. */
+const NOT_HERE: Promise<Prepared> = Promise.resolve({ plan: { readOnly: false, needsApproval: false } });

@@ -1,72 +1,68 @@
-import { advance } from "../../core/call.ts";
-import type { CallPlan } from "../../core/journal.ts";
+import type { ChildCall } from "../../core/journal.ts";
 import { canonicalJson } from "../../core/json.ts";
-import { due, order } from "../../core/schedule.ts";
-import { type Call, callsOf, isOpen, lastCalls, type State } from "../../core/state.ts";
-import type { Plan } from "../../core/tool.ts";
+import type { RunState, State } from "../../core/state.ts";
+import type { Plan, Prepared } from "../../core/tool.ts";
 import type { Appended } from "../chat/journal.ts";
 import type { RunContext } from "../run-context.ts";
-import type { EarlyCalls } from "./early-calls.ts";
-import { prepare } from "./execute.ts";
+import { type NewCall, prepare } from "./prepare.ts";
 
-/** Plans the calls that an earlier driver left open, or that a limit had held back. */
-export async function planOpenCalls(context: RunContext): Promise<void> {
-  const { outcomes } = await planCalls(context, lastCalls(context.state));
-  // A person may decide on a call while it is being prepared, so starts are left to the scheduler.
-  await context.commit(outcomes.filter((outcome) => outcome.type !== "start"));
-}
+/** Calls that the page prepares at a time. Between batches it is free for other work. */
+const BATCH = 50;
 
-/** What follows from a response's calls at once: their plans, a result for each invalid one, and the first starts. */
+/**
+ * The entries that make these calls ready to start: the new children, a plan for each valid call, and a result for each
+ * that is not. `known` has those that were prepared as they streamed.
+ */
 export async function planCalls(
   context: RunContext,
-  calls: readonly Call[],
-  early?: EarlyCalls,
-): Promise<{ outcomes: Appended[]; strict: boolean }> {
-  const judged = await Promise.all(
-    calls.filter(isOpen).map(async (call) => {
-      const known = early?.recall(call);
-      const prepared = await (known?.prepared ?? prepare(context, call));
-      const verdict = "plan" in prepared ? { plan: guard(context.state, call, prepared.plan) } : prepared;
-      return { id: call.id, name: call.name, start: known?.start, plan: undefined, error: undefined, ...verdict };
-    }),
-  );
-
-  const waits = order(judged);
-  const plans: (CallPlan & { callId: string })[] = [];
-  const outcomes: Appended[] = [{ type: "plan", plans }];
-  for (const { id: callId, plan, error, start } of judged) {
-    const waitsFor = waits.get(callId) ?? [];
-    if (plan) plans.push({ ...plan, callId, waitsFor });
-    else outcomes.push({ type: "result", callId, state: "error", error });
-
-    if (!start || waitsFor.length > 0 || plan?.needsApproval) continue;
-    outcomes.push({ type: "start", callId, at: start.at });
-    if (start.ended) outcomes.push({ type: "result", callId, ...start.ended });
-    else context.headStarts.set(callId, start.ending);
+  calls: readonly NewCall[],
+  known?: (call: NewCall) => Promise<Prepared> | undefined,
+): Promise<Appended[]> {
+  const children = calls.filter(isNewChild);
+  const plans: (Plan & { callId: string })[] = [];
+  const failures: Appended[] = [];
+  for (let from = 0; from < calls.length && !context.signal.aborted; from += BATCH) {
+    const batch = calls.slice(from, from + BATCH).map(async (call) => {
+      return { call, prepared: await (known?.(call) ?? prepare(context, call)) };
+    });
+    for (const { call, prepared } of await Promise.all(batch)) {
+      if ("plan" in prepared)
+        plans.push({ ...guard(context.state, context.run, call, prepared.plan), callId: call.id });
+      else failures.push({ type: "result", callId: call.id, state: "error", error: prepared.error });
+    }
   }
+  return [
+    ...(children.length > 0 ? [{ type: "children", calls: children } as const] : []),
+    ...(plans.length > 0 ? [{ type: "plan", plans } as const] : []),
+    ...failures,
+  ];
+}
 
-  const planned = calls.map((call) => outcomes.reduce((now, outcome) => advance(now, { at: 0, ...outcome }), call));
-  outcomes.push(...due(planned, context.limits.maxParallelCalls));
-  return { outcomes, strict: plans.some((plan) => !plan.readOnly) };
+function isNewChild(call: NewCall): call is ChildCall {
+  return call.parentId !== undefined && !("index" in call);
 }
 
 /** Settles whether a person must approve: not twice for one scope, but always for what may have been done already. */
-function guard(state: State, call: Call, plan: Plan): Plan {
-  if (!plan.readOnly && repeatsInterrupted(state, call)) return { ...plan, needsApproval: true };
-  return plan.scope && state.approvedScopes.has(plan.scope) ? { ...plan, needsApproval: false } : plan;
+export function guard(state: State, run: RunState, call: NewCall, plan: Plan): Plan {
+  const scope = plan.scope && plan.runScope ? `${run.id} ${plan.scope}` : plan.scope;
+  const scoped = scope ? { ...plan, scope } : plan;
+  if (!plan.readOnly && repeatsInterrupted(state, call, plan)) return { ...scoped, needsApproval: true };
+  return scope && state.approvedScopes.has(scope) ? { ...scoped, needsApproval: false } : scoped;
 }
 
-function repeatsInterrupted({ turns }: State, call: Call): boolean {
-  return turns
-    .slice(turns.findLastIndex((turn) => turn.kind === "user"))
-    .flatMap(callsOf)
-    .filter((past) => past.result?.state === "interrupted" && past.name === call.name)
-    .some((past) => normalizedInput(past) === normalizedInput(call));
+/**
+ * Two calls are the same if their tool got the same input. What they were given is compared too, for a schema that adds
+ * a value of its own to each input, such as the time.
+ */
+function repeatsInterrupted({ interrupted }: State, call: NewCall, { identity }: Plan): boolean {
+  return interrupted
+    .filter((past) => past.name === call.name)
+    .some((past) => (identity && past.plan?.identity === identity) || normalizedInput(past) === normalizedInput(call));
 }
 
-/** An input without its form, since validation mends slips such as "5" for 5, and the tool would get the same. */
-function normalizedInput({ input }: Call): string {
-  return canonicalJson(input)
+/** An input without quotes, spaces, case or null fields, none of which makes it another request. */
+function normalizedInput({ input }: NewCall): string {
+  return canonicalJson(input, { skipNull: true })
     .replace(/["\\\s]/g, "")
     .toLowerCase();
 }

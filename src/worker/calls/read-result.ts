@@ -1,13 +1,14 @@
 // Lets the model page through and search a result that its request holds shortened, or not at all.
 
-import { type Json, type JsonObject, toText } from "../../core/json.ts";
+import { type JsonObject, toText } from "../../core/json.ts";
 import type { ToolDeclaration } from "../../core/model.ts";
 import { READ_TOOL, RESULTS_SHARE } from "../../core/request.ts";
-import { type Call, callsOf, lastCalls } from "../../core/state.ts";
+import { lastCalls } from "../../core/state.ts";
 import { estimateTokens } from "../../core/tokens.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
 import { budgetOf } from "../context/window.ts";
 import type { RunContext } from "../run-context.ts";
+import { findCall, wholeOutput } from "./results.ts";
 
 export const READ_DECLARATION: ToolDeclaration = {
   name: READ_TOOL,
@@ -26,15 +27,11 @@ export const READ_DECLARATION: ToolDeclaration = {
 /** Characters shown on each side of a match. */
 const AROUND = 150;
 
-export async function wholeOutput({ store }: RunContext, { id, result }: Call): Promise<Json | undefined> {
-  return result?.shortened ? store.loadResult(id) : result?.output;
-}
-
 export async function readResult(context: RunContext, { id, offset, search }: JsonObject): Promise<ToolOutcome> {
-  const call = context.state.turns.flatMap(callsOf).findLast((each) => each.id === id || each.providerId === id);
+  const call = findCall(context.state, (each) => each.id === id || each.providerId === id);
   if (!call?.result) return { error: "No result has that id. Use the id given with the shortened result." };
 
-  const text = toText(call.result.error ?? (await wholeOutput(context, call)) ?? "");
+  const text = toText(call.result.error ?? (await wholeOutput(context.store, call)) ?? "");
   const from = Number(offset ?? 0);
   if (!Number.isInteger(from) || from < 0 || from > text.length) {
     return { error: `"offset" must be a whole number from 0 to ${text.length}.` };

@@ -1,35 +1,199 @@
-import { next } from "../../core/next.ts";
+import { awaitsPerson, interrupted } from "../../core/call.ts";
+import { fold, preview } from "../../core/fold.ts";
+import type { Wait } from "../../core/journal.ts";
 import { due } from "../../core/schedule.ts";
-import { type Call, isOpen, lastCalls } from "../../core/state.ts";
+import type { Call, State } from "../../core/state.ts";
+import { Wakeup } from "../../core/time.ts";
+import type { Appended } from "../chat/journal.ts";
+import { endIfDone } from "../driver/ending.ts";
+import type { Answer } from "../model/step.ts";
 import type { RunContext } from "../run-context.ts";
+import { ChildCalls } from "./child-calls.ts";
+import type { EarlyCalls } from "./early-calls.ts";
 import { execute } from "./execute.ts";
+import { planCalls } from "./plan.ts";
+import type { NewCall } from "./prepare.ts";
 
-/** Runs the open calls of a step side by side, and saves each result as it comes. Those that need a person are left. */
-export async function runCalls(context: RunContext): Promise<void> {
-  const open = lastCalls(context.state).filter(isOpen);
-  await Promise.all(open.map(({ id }) => runCall(context, id)));
+/** How long a parent whose children all wait for a person is given to make further calls, before it is suspended. */
+const PARENT_QUIET_MS = 300;
+
+/**
+ * Plans and runs the calls of a step, side by side: those of `answer`, which is not saved yet, or else those that the
+ * journal has open. It returns when all have ended, or when it has saved a `wait` for what the rest need.
+ */
+export async function runCalls(context: RunContext, answer?: Answer): Promise<void> {
+  const returned = new AbortController();
+  try {
+    await new Scheduler({ ...context, signal: AbortSignal.any([context.signal, returned.signal]) }).run(answer);
+  } finally {
+    returned.abort();
+    answer?.early.close();
+  }
 }
 
-async function runCall(context: RunContext, callId: string): Promise<void> {
-  const call = await start(context, callId);
-  if (!call) return;
-  const ended = await (context.headStarts.get(callId) ?? execute(context, call, context.signal));
-  context.headStarts.delete(callId);
-  await context.commit([{ type: "result", callId, ...ended }]);
-}
+/** Each commit holds all that has happened since the last, and the starts of the calls that this frees. */
+class Scheduler {
+  readonly #context: RunContext;
+  readonly #wakeup = new Wakeup();
+  #early: EarlyCalls | undefined;
+  #unplanned: NewCall[] = [];
+  #isPlanning = false;
+  #isCommitting = false;
+  #unsaved: Appended[] = [];
+  readonly #planned = new Set<string>();
+  /** Planned calls with a side effect that have not started. A commit that may start one must reach the disk. */
+  readonly #writes = new Set<string>();
+  readonly #launched = new Set<string>();
+  /** The replayable calls that are running. */
+  readonly #parents = new Map<string, ChildCalls>();
+  /** The results of those that have returned, which are saved once their children have ended. */
+  readonly #returned = new Map<string, Appended>();
 
-/** Resolves to the call once its start is saved; or to nothing, if it ends unrun or only a person can move it. */
-async function start(context: RunContext, callId: string): Promise<Call | undefined> {
-  const { state, run, limits } = context;
-  const mine = () => due(lastCalls(state), limits.maxParallelCalls).filter((outcome) => outcome.callId === callId);
-  for (;;) {
-    context.signal.throwIfAborted();
-    const call = lastCalls(state).find(({ id }) => id === callId);
-    if (!call || call.result) return undefined;
-    if (call.startedAt !== undefined) return call;
+  constructor(context: RunContext) {
+    this.#context = context;
+    const unwatch = context.watch(() => this.#isCommitting || this.#wakeup.wake());
+    context.signal.addEventListener("abort", unwatch);
+  }
 
-    if (mine().length > 0) await context.commit(mine, { strict: !call.plan?.readOnly });
-    else if (next(state, run, limits).type === "call") await context.changed();
-    else return undefined;
+  async run(answer: Answer | undefined): Promise<void> {
+    const { state, run, signal } = this.#context;
+    if (answer) await this.#accept(answer);
+    else this.#unplanned = [...state.open.values()].filter((call) => !call.parentId);
+
+    for (let isQuiet = false; ; ) {
+      if (this.#canPlan()) this.#plan().then(this.#wakeup.wake, this.#wakeup.fail);
+      await this.#commit(isQuiet);
+      if (state.open.size === 0 || !run.driver) return;
+
+      for (const call of state.open.values()) if (call.startedAt !== undefined) this.#launch(call);
+      this.#early?.close();
+      for (const children of this.#parents.values()) children.update();
+      isQuiet = !(await this.#wakeup.wait(signal, this.#isIdle(state) ? PARENT_QUIET_MS : undefined));
+    }
+  }
+
+  /** Has a response saved in one commit with the plans and the first starts of its calls. */
+  async #accept({ response, early, voided }: Answer): Promise<void> {
+    const calls = response.parts.filter((part) => part.type === "call");
+    this.#unsaved.push({ type: "response", ...response });
+    const error = `This call was not run. ${voided}`;
+    for (const { id } of voided ? calls : []) this.#unsaved.push({ type: "result", callId: id, state: "error", error });
+    if (voided || calls.length === 0) return;
+    this.#early = early;
+    this.#unplanned = calls;
+    await early.linger();
+    if (this.#canPlan()) await this.#plan();
+  }
+
+  /** A tool that belongs to the run's tab is also prepared there, since its label and predicates may read the page. */
+  #canPlan(): boolean {
+    if (this.#isPlanning || this.#unplanned.length === 0) return false;
+    if (!this.#isAway()) return true;
+    const inTab = this.#context.run.setup.tools.filter((tool) => tool.inTab).map((tool) => tool.name);
+    return !this.#unplanned.some((call) => inTab.includes(call.name));
+  }
+
+  /** The run's tab is another, and is thought to be open. */
+  #isAway(): boolean {
+    return !this.#context.inRunTab() && !this.#context.run.tabGone;
+  }
+
+  async #plan(): Promise<void> {
+    const calls = this.#unplanned.splice(0);
+    this.#isPlanning = true;
+    await this.#context.toolsRead();
+    const entries = await planCalls(this.#context, calls, (call) => this.#early?.prepared(call));
+    this.#isPlanning = false;
+    this.#unsaved = this.#unsaved.concat(entries);
+  }
+
+  async #commit(isQuiet: boolean): Promise<void> {
+    const entries = this.#unsaved.splice(0);
+    for (const { callId, readOnly } of entries.flatMap((entry) => (entry.type === "plan" ? entry.plans : []))) {
+      this.#planned.add(callId);
+      if (!readOnly) this.#writes.add(callId);
+    }
+    const decide = () => this.#withConsequences(entries, isQuiet);
+    if (entries.length === 0 && decide().length === 0) return;
+
+    this.#isCommitting = true;
+    await this.#context.commit(decide, { strict: this.#writes.size > 0 });
+    this.#isCommitting = false;
+    for (const id of this.#returned.keys()) if (!this.#context.state.open.has(id)) this.#returned.delete(id);
+  }
+
+  /** These entries, and what follows from them at once: starts, skipped calls, and the run's end or its wait. */
+  #withConsequences(entries: Appended[], isQuiet: boolean): Appended[] {
+    const { state, settings } = this.#context;
+    const ahead = preview(state);
+    let all: Appended[] = [];
+    for (let more = entries; ; ) {
+      for (const entry of more) fold(ahead, { at: 0, ...entry });
+      all = all.concat(more);
+      const end = endIfDone(ahead, settings);
+      if (end.length > 0) return all.concat(end);
+      more = this.#due(ahead);
+      if (more.length === 0) break;
+    }
+    const waits = ahead.open.size > 0 && (isQuiet || this.#parents.size === 0) && this.#isIdle(ahead);
+    return waits ? [...all, { type: "wait", for: this.#awaited(ahead) }] : all;
+  }
+
+  #due(state: State): Appended[] {
+    const outcomes = due(state, {
+      maxParallel: this.#context.limits.maxParallelCalls,
+      inRunTab: this.#context.inRunTab(),
+      planned: this.#planned,
+      returned: [...this.#returned.keys()],
+    }).flatMap((outcome) => (outcome.type === "start" && this.#early?.headStart(outcome.callId)) || outcome);
+    if (this.#returned.size === 0 || this.#isPlanning || this.#unsaved.length > 0) return outcomes;
+
+    const withChildren = new Set([...state.open.values()].map((call) => call.parentId));
+    const finished = [...this.#returned].filter(([id]) => state.open.has(id) && !withChildren.has(id));
+    return outcomes.concat(finished.map(([, result]) => result));
+  }
+
+  /** Nothing is under way, except for parents that wait for their children or for the run's tab. */
+  #isIdle({ open }: State): boolean {
+    if (this.#isPlanning || this.#unsaved.length > 0 || this.#canPlan()) return false;
+    for (const call of open.values()) {
+      if (call.startedAt === undefined || (call.plan?.inTab && this.#isAway())) continue;
+      if (!this.#parents.get(call.id)?.isWaiting) return false;
+    }
+    return true;
+  }
+
+  #awaited({ open }: State): Wait {
+    const needsTab =
+      this.#unplanned.length > 0 || [...open.values()].some((call) => call.plan?.inTab && !awaitsPerson(call));
+    return needsTab && this.#isAway() ? "tab" : "approval";
+  }
+
+  #launch(call: Call): void {
+    const { id: callId, plan } = call;
+    const isElsewhere = plan?.inTab && !this.#context.inRunTab();
+    if (this.#launched.has(callId) || !this.#planned.has(callId) || (isElsewhere && this.#isAway())) return;
+    this.#launched.add(callId);
+    this.#writes.delete(callId);
+
+    const children = plan?.replayable ? this.#childrenOf(call) : undefined;
+    const ending = isElsewhere
+      ? Promise.resolve(interrupted("Its tab was closed."))
+      : (this.#early?.adopt(callId) ?? execute(this.#context, call, this.#context.signal, children));
+    ending.then((ended) => {
+      const result: Appended = { type: "result", callId, ...ended };
+      if (this.#parents.delete(callId)) this.#returned.set(callId, result);
+      else this.#unsaved.push(result);
+      this.#wakeup.wake();
+    }, this.#wakeup.fail);
+  }
+
+  #childrenOf(parent: Call): ChildCalls {
+    const children = new ChildCalls(this.#context, parent, (calls) => {
+      this.#unplanned = this.#unplanned.concat(calls);
+      this.#wakeup.wake();
+    });
+    this.#parents.set(parent.id, children);
+    return children;
   }
 }

@@ -1,39 +1,79 @@
 import type { PageCommand } from "../../core/bridge.ts";
-import { awaitsApproval } from "../../core/call.ts";
-import type { Part, RunEnding } from "../../core/chat.ts";
-import type { Command, Setup } from "../../core/journal.ts";
+import { awaitsPerson, stateOf } from "../../core/call.ts";
+import type { RunEnding } from "../../core/chat.ts";
+import type { Command, RunStart, Send, Setup } from "../../core/journal.ts";
 import { sameJson } from "../../core/json.ts";
-import { lastCalls, type State } from "../../core/state.ts";
+import { refuse } from "../../core/options.ts";
+import type { State } from "../../core/state.ts";
 import { NO_USAGE } from "../../core/usage.ts";
+import { fitOutput } from "../calls/results.ts";
+import type { Appended } from "./journal.ts";
+
+/** What is saved of a request that is cut off. */
+export type Remains = Pick<Extract<Command, { type: "stop" }>, "draft" | "usage">;
+
+interface Circumstances {
+  /** This tab has paused the run, or has failed to drive it. */
+  halted: boolean;
+  remains: Remains;
+  maxResultChars: number;
+}
 
 /**
- * The entry for a command, given the latest state; or none, if it has nothing to do. A page that restarts its worker
+ * The entries for a command, given the latest state; none, if it has nothing to do. A page that restarts its worker
  * gives its commands again, so giving one twice is the same as giving it once.
  */
-export function toEntry(
-  state: State,
-  command: PageCommand,
-  { halted, remains }: { halted: boolean; remains: { draft?: Part[] } },
-): Command | undefined {
+export function toEntries(state: State, command: PageCommand, circumstances: Circumstances): Appended<Command>[] {
+  const { halted, remains, maxResultChars } = circumstances;
   switch (command.type) {
     case "send":
-      return isKnown(state, command.runId) ? undefined : { ...command, setup: changes(state.setup, command.setup) };
+      return isKnown(state, command.runId) ? [] : toSend(state, command, circumstances);
     case "resume":
     case "retry": {
       const finished = command.type === "resume" && state.ended.at(-1)?.ending.status === "done";
       const wanted = state.run
         ? state.run.id === command.runId && (halted || state.run.waiting === "resume")
         : state.turns.length > 0 && !finished && !isKnown(state, command.runId);
-      return wanted ? { ...command, setup: changes(state.setup, command.setup) } : undefined;
+      return wanted ? [withChangedSetup(state, command)] : [];
     }
     case "stop": {
-      const present = (command.runId ?? state.run?.id) === state.run?.id;
-      return state.run && { ...command, ...(present && remains) };
+      const runId = command.runId && joinedBy(state, command.runId);
+      const present = (runId ?? state.run?.id) === state.run?.id;
+      return state.run ? [{ ...command, ...(runId && { runId }), ...(present && remains) }] : [];
     }
     case "approve":
     case "deny":
-      return lastCalls(state).some((call) => call.id === command.callId && awaitsApproval(call)) ? command : undefined;
+    case "respond": {
+      const call = state.open.get(command.callId);
+      if (!call || !awaitsPerson(call)) return [];
+      if (command.type === "deny") return [command];
+      if (stateOf(call) !== (command.type === "approve" ? "approval" : "question")) return [];
+      return [command.type === "respond" ? { ...command, ...fitOutput(command.output, maxResultChars) } : command];
+    }
   }
+}
+
+function toSend(
+  state: State,
+  { steer, ...send }: Send<Setup>,
+  { halted, remains }: Circumstances,
+): Appended<Command>[] {
+  const { run, turns, queue } = state;
+  if (send.replace) {
+    const messages = [...turns, ...(run?.steering ?? []), ...queue.map(({ turn }) => turn)];
+    if (!messages.some((turn) => turn.kind === "user" && turn.id === send.replace)) {
+      refuse(`There is no message of the user's with the id "${send.replace}" to replace.`);
+    }
+    return [...(run ? [{ type: "stop", usage: remains.usage } as const] : []), withChangedSetup(state, send)];
+  }
+  // A paused run would not read it, so there it is a plain message, which ends that run.
+  const joins = steer && run && !halted && run.waiting !== "resume";
+  return [joins ? { ...send, steer, setup: {} } : withChangedSetup(state, send)];
+}
+
+/** The run that this id stands for: its own, or the one that a steering message joined. */
+export function joinedBy(state: State, id: string): string {
+  return state.steered.get(id) ?? id;
 }
 
 /** How a run that was asked for has ended; or, if it never began, how the last one did. Nothing while it is under way. */
@@ -48,11 +88,12 @@ export function isUnderWay({ run, queue }: State, runId: string): boolean {
 }
 
 function isKnown(state: State, runId: string): boolean {
-  return isUnderWay(state, runId) || state.ended.some(({ run }) => run.id === runId);
+  return isUnderWay(state, runId) || state.steered.has(runId) || state.ended.some(({ run }) => run.id === runId);
 }
 
-function changes(before: Setup, setup: Setup): Partial<Setup> {
-  return Object.fromEntries(
-    Object.entries(setup).filter(([key, value]) => !sameJson(value, before[key as keyof Setup])),
+function withChangedSetup<Start extends RunStart<Setup>>(state: State, start: Start) {
+  const changed = Object.entries(start.setup).filter(
+    ([key, value]) => !sameJson(value, state.setup[key as keyof Setup]) && !(key === "system" && start.systemPending),
   );
+  return { ...start, setup: Object.fromEntries(changed) as Partial<Setup> };
 }

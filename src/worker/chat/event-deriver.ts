@@ -1,6 +1,6 @@
 import type { ChatEvent, Message, Part, StepEvent, ToolPart } from "../../core/chat.ts";
 import type { Draft } from "../../core/journal.ts";
-import { isOpen, lastCalls, type State } from "../../core/state.ts";
+import type { State } from "../../core/state.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { draftToMessage, toMessage } from "../../core/view.ts";
 import { isUnderWay } from "./command.ts";
@@ -16,8 +16,8 @@ interface OpenStep {
 }
 
 /**
- * Tells events from how the state and the draft have changed. The tab that drives and the tabs that follow use the
- * same one, so they hear the same story.
+ * Derives events from how the state and the draft have changed. The tab that drives and the tabs that follow do so
+ * alike, and so emit the same events.
  */
 export class EventDeriver {
   #events: ChatEvent[] = [];
@@ -26,7 +26,7 @@ export class EventDeriver {
   #endings: number;
   #openStep: OpenStep | undefined;
 
-  /** What has already happened is not told, except the ends of the `awaited` runs. */
+  /** Nothing is emitted for the past, except the ends of the `awaited` runs. */
   constructor(state: State, awaited: readonly string[] = []) {
     this.#state = state;
     this.#turns = state.turns.length;
@@ -44,18 +44,18 @@ export class EventDeriver {
 
   observe(state: State, draft: Draft | undefined): void {
     if (state !== this.#state) this.#startOver(state);
-    const open = lastCalls(state).some(isOpen);
+    const open = state.open.size > 0;
     const settled = state.turns.length - (open ? 1 : 0);
 
     for (const turn of state.turns.slice(Math.min(this.#turns, settled))) {
       if (turn.kind === "step" && turn.restored) continue;
-      // A step that a limit had ended is open again. Only what becomes of its calls is news.
+      // A step that a limit had ended is open again. Only its calls have new events.
       if (turn.kind === "step" && open && this.#turns > settled) {
         const message = toMessage(turn);
         const parts = message.parts.map((part) => (part.type === "tool" ? justStarted(part) : part));
         this.#open(turn.runId, message).message = { ...message, parts };
       }
-      if (turn.kind === "step") this.#tell(turn.runId, toMessage(turn));
+      if (turn.kind === "step") this.#emitChanges(turn.runId, toMessage(turn));
       if (turn.kind === "aside" && this.#openStep?.message.id === turn.id && turn.incomplete)
         this.#endStep(toMessage(turn));
       if (turn.kind === "step" && !(open && turn === state.turns.at(-1))) this.#endStep();
@@ -68,7 +68,7 @@ export class EventDeriver {
     }
     this.#endings = state.ended.length;
 
-    if (state.run && draft) this.#tellDraft(state.run.id, draft);
+    if (state.run && draft) this.#emitDraft(state.run.id, draft);
   }
 
   /** The chat was deleted or replaced, and its runs with it. */
@@ -83,15 +83,15 @@ export class EventDeriver {
     this.#endings = state.ended.length;
   }
 
-  #tellDraft(runId: string, draft: Draft): void {
+  #emitDraft(runId: string, draft: Draft): void {
     const message = draftToMessage(draft);
-    const told = this.#open(runId, message);
-    if (draft.retry && draft.retry.count > told.retries) {
+    const step = this.#open(runId, message);
+    if (draft.retry && draft.retry.count > step.retries) {
       const { count, ...retry } = draft.retry;
-      Object.assign(told, { retries: count, message: { ...message, parts: [] } });
+      Object.assign(step, { retries: count, message: { ...message, parts: [] } });
       this.#events.push({ type: "retry", ...retry, runId });
     }
-    if (!draft.cut) this.#tell(runId, message);
+    if (!draft.cut) this.#emitChanges(runId, message);
   }
 
   #open(runId: string, message: Message): OpenStep {
@@ -102,25 +102,26 @@ export class EventDeriver {
     return this.#openStep;
   }
 
-  #tell(runId: string, message: Message): void {
-    const told = this.#open(runId, message);
-    let before = told.message.parts;
-    // A tab that follows can miss the word that a request was made again.
-    if (!before.every((part, i) => growsInto(part, message.parts[i]))) {
+  #emitChanges(runId: string, message: Message): void {
+    const step = this.#open(runId, message);
+    let before = step.message.parts;
+    // A tab that follows can miss the broadcast that a request was made again.
+    if (!before.every((part, i) => part === message.parts[i] || growsInto(part, message.parts[i]))) {
       this.#events.push({ type: "retry", delayMs: 0, runId });
       before = [];
     }
     message.parts.forEach((part, i) => {
+      if (part === before[i]) return;
       for (const event of changesOf(before[i], part)) this.#events.push({ ...event, runId });
     });
-    told.message = message;
+    step.message = message;
   }
 
   #endStep(cutOff?: Message): void {
     if (!this.#openStep) return;
     const { runId, message } = this.#openStep;
     for (const part of cutOff?.parts ?? []) {
-      const announced = part.type === "tool" && message.parts.some((told) => growsInto(told, part));
+      const announced = part.type === "tool" && message.parts.some((old) => growsInto(old, part));
       if (announced) this.#events.push({ type: "call_end", call: part, runId });
     }
     this.#events.push({ type: "step_end", message: cutOff ?? message, runId });
@@ -134,12 +135,12 @@ function justStarted({ type, callId, name }: ToolPart): ToolPart {
 
 function growsInto(old: Part, part: Part | undefined): boolean {
   if (old.type === "tool") return part?.type === "tool" && part.callId === old.callId;
-  return "text" in old && part?.type === old.type && part.text.startsWith(old.text);
+  return "text" in old ? part?.type === old.type && part.text.startsWith(old.text) : part?.type === old.type;
 }
 
 function changesOf(old: Part | undefined, part: Part): StepEvent[] {
-  if (part.type === "image") return [];
   if (part.type !== "tool") {
+    if (!("text" in part)) return [];
     const delta = part.text.slice(old && "text" in old ? old.text.length : 0);
     return delta ? [{ type: part.type, delta }] : [];
   }

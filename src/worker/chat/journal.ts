@@ -7,6 +7,9 @@ import type { Cursor, JournalStore, Tail } from "../../store/journals.ts";
 /** An entry to append. It happened now, unless it says when. */
 export type Appended<Kind extends Command | Outcome = Outcome> = Kind & { at?: number; whole?: Json };
 
+/** The entries after which the list of chats may read differently. */
+const LISTED = /^(send|stop|end|wait|approve|deny|respond|resume)$/;
+
 /** This tab's copy of a journal: the state that it folds to, kept in step with the store. */
 export class Journal {
   /** Replaced, not changed, when the chat is deleted or an import takes its place. */
@@ -49,7 +52,7 @@ export class Journal {
       const written = await this.#store.append(this.#cursor, catchUpAndDecide, { strict });
       this.#take(written);
       const [commit] = written.commits;
-      if (commit) this.#appended(commit.some(({ type }) => type === "send" || type === "stop" || type === "end"));
+      if (commit) this.#appended(commit.some(({ type }) => LISTED.test(type)));
       return commit !== undefined;
     });
   }

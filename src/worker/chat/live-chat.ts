@@ -1,20 +1,26 @@
-import type { PageCommand } from "../../core/bridge.ts";
-import type { PauseReason, RunEnding } from "../../core/chat.ts";
+import type { CommandReply, PageCommand, Update } from "../../core/bridge.ts";
+import type { PauseReason } from "../../core/chat.ts";
 import { type ErrorData, toErrorData } from "../../core/errors.ts";
 import type { Draft } from "../../core/journal.ts";
+import { type Json, sameJson } from "../../core/json.ts";
+import { refuse } from "../../core/options.ts";
 import { nextStepId, type RunState } from "../../core/state.ts";
 import { throttle } from "../../core/time.ts";
-import { cutOff, statusOf } from "../../core/view.ts";
-import { contend, type DriverHost, needsDriver } from "../driver/driver.ts";
+import { type ChatStatus, cutOff, statusOf } from "../../core/view.ts";
+import { findCall, wholeOutput } from "../calls/results.ts";
+import { contend } from "../driver/contend.ts";
+import type { DriverHost } from "../driver/driver.ts";
+import { needsDriver } from "../driver/policy.ts";
 import type { Environment } from "../environment.ts";
-import { endingOf, toEntry } from "./command.ts";
+import { endingOf, joinedBy, type Remains, toEntries } from "./command.ts";
 import { EventDeriver } from "./event-deriver.ts";
 import { Journal } from "./journal.ts";
 import { MessageDiffer } from "./message-differ.ts";
+import { PageReader } from "./page-reader.ts";
 
 const SHARE_DRAFT_MS = 50;
 const SAVE_DRAFT_MS = 250;
-/** Word from other tabs can be lost, so during a run the journal is also read this often. */
+/** A broadcast from another tab can be lost, so during a run the journal is also read this often. */
 const POLL_MS = 2000;
 
 /** A chat that is open in this tab. It keeps the page up to date, takes its commands, and drives when there is need. */
@@ -22,6 +28,8 @@ export class LiveChat implements DriverHost {
   readonly env: Environment;
   readonly journal: Journal;
   readonly own = new Set<string>();
+  readonly deferred = { pending: false };
+  readonly pageReader: PageReader;
 
   readonly #differ = new MessageDiffer();
   #eventDeriver: EventDeriver;
@@ -29,12 +37,15 @@ export class LiveChat implements DriverHost {
   /** Why this tab leaves the run alone, until the journal changes. */
   #halt: { pause: PauseReason; fault?: never } | { fault: ErrorData; pause?: never } | undefined;
   #contending: { run: RunState; cancel: AbortController } | undefined;
+  /** What the page was last sent, besides messages and events. */
+  #sent: Omit<Update, "patch" | "events"> | undefined;
   #updating = false;
   #closed = false;
 
   private constructor(env: Environment, journal: Journal, draft: Draft | undefined, awaited: string[]) {
     this.env = env;
     this.journal = journal;
+    this.pageReader = new PageReader(env, journal, this.own);
     this.#draft = draft;
     this.#eventDeriver = new EventDeriver(journal.state, awaited);
     journal.watch(() => {
@@ -50,17 +61,24 @@ export class LiveChat implements DriverHost {
     return new LiveChat(env, journal, journal.state.run && (await env.store.loadDraft()), awaited);
   }
 
-  async command(command: PageCommand): Promise<RunEnding | undefined> {
-    const runId = command.type !== "stop" && "runId" in command ? command.runId : undefined;
-    if (runId) this.own.add(runId);
+  async command(command: PageCommand): Promise<CommandReply> {
+    const asked = "setup" in command ? command.runId : undefined;
+    if (asked) this.own.add(asked);
+    if (asked && asked !== this.journal.state.run?.id) this.pageReader.markRead(asked);
     const saved = await this.journal.append((state) => {
-      const entry = toEntry(state, command, { halted: this.#halt !== undefined, remains: this.remains() });
-      return entry ? [entry] : [];
+      const { maxResultChars } = this.env.settings.limits;
+      return toEntries(state, command, { halted: this.#halt !== undefined, remains: this.remains(), maxResultChars });
     });
-    return runId && !saved ? endingOf(this.journal.state, runId) : undefined;
+    const runId = asked && joinedBy(this.journal.state, asked);
+    return { runId, ending: runId && !saved ? endingOf(this.journal.state, runId) : undefined };
   }
 
-  /** Looks for news: in the journal, and of the network. */
+  async result(callId: string): Promise<Json | undefined> {
+    const call = findCall(this.journal.state, ({ id }) => id === callId);
+    return wholeOutput(this.env.store, call ?? refuse(`This chat has no call with the id "${callId}".`));
+  }
+
+  /** Reads the journal again, and looks at the network. */
   async wake(): Promise<void> {
     // The next command, or the driver, meets the same fault and reports it.
     await this.journal.sync().catch(() => {});
@@ -68,7 +86,7 @@ export class LiveChat implements DriverHost {
   }
 
   /** The answer so far, from the tab that drives. */
-  hear(draft: Draft): void {
+  receiveDraft(draft: Draft): void {
     this.#draft = draft;
     if (this.draft()) this.#changed();
   }
@@ -84,10 +102,16 @@ export class LiveChat implements DriverHost {
     return run && this.#draft?.id === nextStepId(run) ? this.#draft : undefined;
   };
 
-  remains = () => {
-    const parts = this.draft()?.parts ?? [];
-    return parts.length > 0 ? { draft: cutOff(parts) } : {};
-  };
+  remains(): Remains {
+    const { parts = [], usage } = this.draft() ?? {};
+    return { ...(parts.length > 0 && { draft: cutOff(parts) }), ...(usage?.inputTokens && { usage }) };
+  }
+
+  inRunTab({ tab }: RunState): boolean {
+    return tab === undefined || this.env.isTab(tab);
+  }
+
+  toolsRead = (): Promise<void> => this.pageReader.read();
 
   show = (change: Partial<Draft>): void => {
     const { run } = this.journal.state;
@@ -109,7 +133,7 @@ export class LiveChat implements DriverHost {
 
   readonly #save = throttle(SAVE_DRAFT_MS, () => {
     const draft = this.draft();
-    // A draft is a courtesy. If storage is failing, the commit that follows says so.
+    // A lost draft loses no step. If storage is failing, the commit that follows says so.
     if (draft) this.env.store.saveDraft(draft).catch(() => {});
   });
 
@@ -132,13 +156,15 @@ export class LiveChat implements DriverHost {
     const { state } = this.journal;
     const { pause, fault } = this.#halt ?? {};
     const draft = this.draft();
-    void this.env.page.update(this.env.chatId, {
-      patch: this.#differ.patch(state, draft && this.#halt ? { ...draft, cut: true } : draft),
-      chatStatus: fault ? { status: "failed", error: fault } : statusOf(state, pause),
-      usage: state.usage,
-      runId: state.run?.id,
-      events: this.#eventDeriver.take(),
-    });
+    const patch = this.#differ.patch(state, draft && this.#halt ? { ...draft, cut: true } : draft);
+    const events = this.#eventDeriver.take();
+    const chatStatus: ChatStatus = fault ? { status: "failed", error: fault } : statusOf(state, pause);
+    const rest = { chatStatus, usage: state.usage, runId: state.run?.id };
+    if (!patch && events.length === 0 && sameJson(rest, this.#sent)) return;
+    // The first one replaces whatever an earlier worker sent.
+    const first = this.#sent ? undefined : { keep: 0, messages: [] };
+    this.#sent = rest;
+    void this.env.page.update(this.env.chatId, { ...rest, patch: patch ?? first, events });
   }
 
   /** Contends for the run if it needs a driver, and gives up on one that has ended. */
@@ -148,10 +174,9 @@ export class LiveChat implements DriverHost {
     if (this.#contending && this.#contending.run !== run) this.#contending.cancel.abort();
     if (!run || this.#closed) return;
     this.#poll();
+    void this.pageReader.read();
     const online = !this.env.network().aborted;
-    if (!this.#contending && !this.#halt && needsDriver(state, run, this.env.settings.limits, online)) {
-      void this.#contend(run);
-    }
+    if (!this.#contending && !this.#halt && needsDriver(state, run, online)) void this.#contend(run);
   }
 
   async #contend(run: RunState): Promise<void> {

@@ -7,20 +7,25 @@ import { draftToMessage, toMessage } from "../../core/view.ts";
 /** Remembers which messages the page has, so that it is sent only what has changed. */
 export class MessageDiffer {
   readonly #turns: Turn[] = [];
-  /** What the page has after those turns: the draft, and messages that are queued. */
-  #pending: Message[] = [];
+  /** One for each of those turns, then the draft, then the messages that wait for their turn. */
+  readonly #messages: Message[] = [];
 
-  patch(state: State, draft: Draft | undefined): Patch {
+  /** Gives no patch if the page has these messages already. */
+  patch(state: State, draft: Draft | undefined): Patch | undefined {
     let keep = Math.min(this.#turns.length, state.turns.length);
     while (keep > 0 && this.#turns[keep - 1] !== state.turns[keep - 1]) keep--;
 
-    const before = [...this.#turns.splice(keep).map(toMessage), ...this.#pending];
     const changed = state.turns.slice(keep);
-    for (const turn of changed) this.#turns.push(turn);
-    this.#pending = [
-      ...(draft?.parts.length ? [draftToMessage(draft)] : []),
-      ...state.queue.map(({ turn }) => ({ ...toMessage(turn), queued: true })),
+    const queued = [...(state.run?.steering ?? []), ...state.queue.map(({ turn }) => turn)];
+    const before = this.#messages.splice(keep);
+    const after = [
+      ...changed.map(toMessage),
+      ...(draft?.parts.length ? [draftToMessage(draft, state.run?.url)] : []),
+      ...queued.map((turn) => ({ ...toMessage(turn), queued: true })),
     ];
-    return diff(keep, before, [...changed.map(toMessage), ...this.#pending]);
+    this.#turns.length = keep;
+    for (const turn of changed) this.#turns.push(turn);
+    for (const message of after) this.#messages.push(message);
+    return before.length + after.length > 0 ? diff(keep, before, after) : undefined;
   }
 }

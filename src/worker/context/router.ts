@@ -4,7 +4,6 @@ import { AgentError } from "../../core/errors.ts";
 import { isObject, type JsonObject, sameJson, toText } from "../../core/json.ts";
 import type { ModelSpec, ToolDeclaration } from "../../core/model.ts";
 import { callsOf, lastCalls, type Turn, textOf } from "../../core/state.ts";
-import { abortable } from "../../core/time.ts";
 import { fitTokens, toolTokens } from "../../core/tokens.ts";
 import type { ToolOutcome, ToolSpec } from "../../core/tool.ts";
 import { requestModel } from "../model/request-model.ts";
@@ -35,7 +34,7 @@ const FIND_DECLARATION: ToolDeclaration = {
 /** The site's tools for a request of `budget` tokens. */
 export async function offeredTools(context: RunContext, budget: number): Promise<ToolDeclaration[]> {
   const { state, run, settings } = context;
-  const { tools } = run.setup;
+  const tools = callable(run.setup.tools);
   const room = budget * TOOLS_SHARE;
   const few = tools.length <= CHOSEN || (tools.length < ROUTE_FROM && toolTokens(tools) <= room);
   if (few || !settings.router) return tools.map(declare);
@@ -50,6 +49,15 @@ export async function offeredTools(context: RunContext, budget: number): Promise
   const names = offered.map((tool) => tool.name);
   if (!sameJson(names, state.offered)) await context.commit([{ type: "offer", tools: names }]);
   return [FIND_DECLARATION, ...[...pinned, ...offered].map(declare)];
+}
+
+const callables = new WeakMap<ToolSpec[], ToolSpec[]>();
+
+/** The tools that a model may call. The same list gives the same array, by which the ranking keeps its index. */
+function callable(tools: ToolSpec[]): ToolSpec[] {
+  const shown = callables.get(tools) ?? tools.filter((tool) => !tool.hidden);
+  callables.set(tools, shown);
+  return shown;
 }
 
 function declare({ name, description, input }: ToolSpec): ToolDeclaration {
@@ -97,7 +105,7 @@ async function wantedNow(context: RunContext, fresh: boolean): Promise<string[]>
 /** `fresh` fills up to five with tools that match nothing. Later in a chat those would only push out others. */
 async function choose(context: RunContext, request: string, fresh: boolean): Promise<string[]> {
   const { router } = context.settings;
-  const { tools } = context.run.setup;
+  const tools = callable(context.run.setup.tools);
   const matching = rankTools(request, tools);
   const all = [...new Set([...matching, ...tools])].filter((tool) => !tool.pinned);
   const picked = typeof router === "object" ? await askRouterModel(context, router.model, request, all) : [];
@@ -112,8 +120,6 @@ async function askRouterModel(
   request: string,
   ranked: ToolSpec[],
 ): Promise<string[]> {
-  const [secrets] = (await abortable(context.page.capabilities([spec], []), context.signal)).secrets;
-  if (!secrets) return [];
   const budget = budgetOf(context.state, spec);
   const list = fitTokens(
     ranked.map((tool) => `${tool.name}: ${tool.description.slice(0, 100)}`).join("\n"),
@@ -125,7 +131,7 @@ async function askRouterModel(
 
   try {
     const turns = [{ role: "user" as const, parts: [{ type: "text" as const, text }] }];
-    const reply = await requestModel(context, { spec, secrets, index: 0 }, { system, turns, tools: [] }, { signal });
+    const reply = await requestModel(context, { spec, index: 0 }, { system, turns, tools: [] }, { signal });
     await context.commit([{ type: "usage", usage: reply.usage }]);
     const words = reply.parts.flatMap((part) =>
       part.type === "text" ? part.text.split(/\.?(?:[\s,:;"'`*[\]()]|$)/) : [],
@@ -139,7 +145,7 @@ async function askRouterModel(
 
 export async function findTools({ run }: RunContext, { query }: JsonObject): Promise<ToolOutcome> {
   if (!query) return { error: '"query" is missing: say in a few words what the tool should do.' };
-  const found = rankTools(toText(query), run.setup.tools).slice(0, CHOSEN);
+  const found = rankTools(toText(query), callable(run.setup.tools)).slice(0, CHOSEN);
   if (found.length === 0) return { output: "No tool matches. Try other words, or another language." };
   return { output: found.map(({ name, description }) => ({ name, description: description.slice(0, 200) })) };
 }

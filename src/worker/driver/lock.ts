@@ -1,7 +1,6 @@
 import type { PageSide, Remote } from "../../core/bridge.ts";
 import { sleep } from "../../core/time.ts";
-import type { Database } from "../../store/database.ts";
-import { claimLease, releaseLease } from "../../store/leases.ts";
+import type { Store } from "../../store/store.ts";
 import type { Lock } from "../environment.ts";
 
 export function webLock(name: string): Lock {
@@ -16,12 +15,12 @@ const POLL_MS = 200;
  * For plain http, which has no Web Locks. A holder that stalls can lose its lease unawares, and that is safe: the
  * takeover raises the epoch, after which the journal refuses its outcomes.
  */
-export function leaseLock(database: Database, chatId: string, holder: string, page: Remote<PageSide>): Lock {
+export function leaseLock(store: Store, chatId: string, holder: string, page: Remote<PageSide>): Lock {
   const claim = async () => {
     const departures = await page.departures();
-    return claimLease(database, chatId, { holder, ms: LEASE_MS, left: (other) => other in departures });
+    return store.claimLease(chatId, { holder, ms: LEASE_MS, left: (other) => other in departures });
   };
-  const renew = () => claimLease(database, chatId, { holder, ms: LEASE_MS, left: () => false });
+  const renew = () => store.claimLease(chatId, { holder, ms: LEASE_MS, left: () => false });
 
   return async (signal, work) => {
     while (!(await claim())) await sleep(POLL_MS, signal);
@@ -31,7 +30,7 @@ export function leaseLock(database: Database, chatId: string, holder: string, pa
       return await work();
     } finally {
       clearInterval(renewal);
-      await releaseLease(database, chatId, holder).catch(() => {});
+      await store.releaseLease(chatId, holder).catch(() => {});
     }
   };
 }

@@ -1,81 +1,87 @@
 import type { Part } from "../../core/chat.ts";
 import type { ModelResponse, ResponseCall } from "../../core/journal.ts";
-import { withheldBy } from "../../core/next.ts";
+import { isTooDeep } from "../../core/json.ts";
+import { MAX_CALLS } from "../../core/limits.ts";
 import { parseArguments, type Reply, type StreamedCall } from "../../core/reply.ts";
 import { nextStepId } from "../../core/state.ts";
 import { throttle } from "../../core/time.ts";
-import { addUsage } from "../../core/usage.ts";
+import { NO_USAGE } from "../../core/usage.ts";
 import { EarlyCalls } from "../calls/early-calls.ts";
-import { planCalls } from "../calls/plan.ts";
 import type { Prompt } from "../context/prompt.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { type Finished, requestModel } from "./request-model.ts";
 import { requireAnswer } from "./structured-answer.ts";
 
+/** A response that is not saved yet. */
+export interface Answer {
+  response: ModelResponse;
+  /** Its calls that were prepared, or started, as it streamed. */
+  early: EarlyCalls;
+  /** Why none of its calls may run, if it did not end cleanly. */
+  voided: string | undefined;
+}
+
 /** One frame of a 60 Hz screen. */
 const FRAME_MS = 16;
 
-/** Streams a response into the draft, then commits it together with the starts of its calls. */
-export async function takeStep(context: RunContext, model: Candidate, prompt: Prompt): Promise<void> {
-  let streamed: Reply["parts"] = [];
+/** Makes one request, and streams its response into the draft. */
+export async function takeStep(context: RunContext, model: Candidate, prompt: Prompt): Promise<Answer> {
+  const id = nextStepId(context.run);
+  let streamed: Reply | undefined;
   const toPart = (part: Reply["parts"][number]): Part => (part.type === "call" ? early.view(part) : { ...part });
-  const show = () => context.show({ parts: streamed.map(toPart), model: model.spec.id, cut: false });
+  const show = () =>
+    context.show({ parts: streamed?.parts.map(toPart), usage: streamed?.usage, model: model.spec.id, cut: false });
   const redraw = throttle(FRAME_MS, show, { eager: true });
   const early = new EarlyCalls(context, redraw);
 
   try {
     context.show({});
     const reply = await requestModel(context, model, prompt.request, {
-      onEvent({ parts }, completed) {
-        streamed = parts;
-        if (completed) early.consider(parts);
-        if (parts.length > 0) redraw();
+      onEvent(reply, completed) {
+        streamed = reply;
+        if (completed) early.consider(reply.parts, completed);
+        if (reply.parts.length > 0) redraw();
+        else context.show({ usage: reply.usage });
       },
     });
-    await commit(context, requireAnswer(context, toResponse(context, model, reply, prompt.binding)), reply, early);
+    const response = requireAnswer(context.run, { id, modelIndex: model.index, ...toContent(reply, prompt.binding) });
+    return { response, early, voided: whyVoid(reply) };
   } catch (error) {
-    if (streamed.length > 0 && !context.signal.aborted) show();
-    throw error;
+    early.close();
+    if (!streamed || context.signal.aborted) throw error;
+    if (streamed.parts.length > 0) show();
+    // The tokens of a request that failed have an entry of their own.
+    context.show({ usage: undefined });
+    if (streamed.callCount <= MAX_CALLS) throw error;
+    const parts = streamed.parts.filter((part) => part.type !== "call");
+    const response = {
+      id,
+      modelIndex: model.index,
+      parts,
+      finish: "invalid",
+      note: TOO_MANY_CALLS,
+      usage: NO_USAGE,
+    } as const;
+    return { response, early, voided: undefined };
   } finally {
     redraw.cancel();
-    early.drop();
   }
 }
 
-async function commit(context: RunContext, response: ModelResponse, reply: Finished, early: EarlyCalls): Promise<void> {
-  const { run, limits } = context;
-  const entry = { type: "response", ...response } as const;
-  const calls = response.parts.filter((part) => part.type === "call");
-  const spending = { steps: run.steps + 1, usage: addUsage(run.usage, response.usage) };
+const TOO_MANY_CALLS = `Your response was ended, because it had more than ${MAX_CALLS} calls. None of them counts. Make fewer at a time.`;
 
-  if (response.finish === "length" || response.finish === "invalid") {
-    const error = `This call was not run. ${whyVoid(reply)}`;
-    return context.commit([
-      entry,
-      ...calls.map(({ id }) => ({ type: "result", callId: id, state: "error", error }) as const),
-    ]);
-  }
-  if (calls.length === 0 || withheldBy(spending, calls, limits)) return context.commit([entry]);
-
-  await early.linger();
-  const { outcomes, strict } = await planCalls(context, calls, early);
-  return context.commit([entry, ...outcomes], { strict });
-}
-
-function toResponse(context: RunContext, model: Candidate, reply: Finished, binding: string): ModelResponse {
+function toContent(reply: Finished, binding: string): Omit<ModelResponse, "id" | "modelIndex"> {
   const { reason, opaque } = reply.finish;
   // A custom model may pass on any word that its engine has.
   const finish = reason === "done" || reason === "pause" || reason === "length" ? reason : "invalid";
-  const clean = finish === "done" || finish === "pause";
   const parts = reply.parts.map((part) => (part.type === "call" ? toCall(part) : part));
-  const needsNote = finish === "invalid" && parts.every((part) => part.type !== "call");
+  const needsNote = finish === "invalid" && reply.callCount === 0;
+  const keepsState = !whyVoid(reply) && opaque !== undefined && !isTooDeep(opaque);
   return {
-    id: nextStepId(context.run),
-    modelIndex: model.index,
     parts,
     finish,
     usage: reply.usage,
-    ...(clean && opaque !== undefined && { opaque: { state: opaque, binding } }),
+    ...(keepsState && { opaque: { state: opaque, binding } }),
     ...(needsNote && { note: whyVoid(reply) }),
   };
 }
@@ -84,7 +90,8 @@ function toCall({ arguments: text, ...call }: StreamedCall): ResponseCall {
   return { ...call, input: parseArguments(text) ?? text };
 }
 
-function whyVoid({ finish }: Finished): string {
+function whyVoid({ finish }: Finished): string | undefined {
+  if (finish.reason === "done" || finish.reason === "pause") return undefined;
   return finish.reason === "length"
     ? "Your response hit the output token limit before its end. Make the call again with less in it, or split the work."
     : `Your response could not be used (${finish.detail ?? finish.reason}). Try again, and follow each tool's schema.`;

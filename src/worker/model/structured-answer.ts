@@ -4,9 +4,9 @@
 import { ANSWER_TOOL, unwrapAnswer, wrapAnswer } from "../../core/answer.ts";
 import { newId } from "../../core/id.ts";
 import type { ModelResponse } from "../../core/journal.ts";
-import { type JsonObject, parseJson } from "../../core/json.ts";
+import { isTooDeep, type JsonObject, parseJson } from "../../core/json.ts";
 import type { ToolDeclaration } from "../../core/model.ts";
-import { textOf } from "../../core/state.ts";
+import { type RunState, textOf } from "../../core/state.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
 import type { RunContext } from "../run-context.ts";
 
@@ -21,12 +21,13 @@ export async function checkAnswer({ page, chatId, run }: RunContext, input: Json
 }
 
 /** Keeps a run that owes a structured answer from ending in prose. */
-export function requireAnswer({ run }: RunContext, response: ModelResponse): ModelResponse {
+export function requireAnswer(run: RunState, response: ModelResponse): ModelResponse {
   if (!run.output || response.finish !== "done" || response.parts.some((part) => part.type === "call")) return response;
 
   const text = textOf(response);
   const value = parseJson(text) ?? parseJson(text.split(/```\w*/)[1] ?? "");
-  if (value === undefined) return { ...response, note: `Give that answer by calling ${ANSWER_TOOL}.` };
+  if (value === undefined || isTooDeep(value))
+    return { ...response, note: `Give that answer by calling ${ANSWER_TOOL}.` };
 
   // The opaque state describes a turn without this call.
   const { opaque, ...plain } = response;

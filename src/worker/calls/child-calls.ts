@@ -1,0 +1,102 @@
+import type { ChildOutcome } from "../../core/bridge.ts";
+import { sameJson } from "../../core/json.ts";
+import { MAX_CHILD_CALLS } from "../../core/limits.ts";
+import { STEERED } from "../../core/schedule.ts";
+import { type Call, lastStep } from "../../core/state.ts";
+import { type Countdown, withResolvers } from "../../core/time.ts";
+import type { CallRequest } from "../../core/tool.ts";
+import type { RunContext } from "../run-context.ts";
+import type { NewCall } from "./prepare.ts";
+import { wholeOutput } from "./results.ts";
+
+type Context = Pick<RunContext, "state" | "run" | "page" | "store">;
+
+/**
+ * The calls that one replayable call makes, during one execution of its `run`. Its children end in an order that the
+ * journal records, and it is given their results in that order, whether they are new or saved. So a replay takes the
+ * same course as the first execution did.
+ */
+export class ChildCalls {
+  readonly #context: Context;
+  readonly #parent: Call;
+  readonly #schedule: (calls: NewCall[]) => void;
+  /** The children from earlier executions, by position. */
+  readonly #saved: Call[];
+  #made = 0;
+  #settled = 0;
+  /** The index in `endedChildren` of the next result to give. */
+  #next = 0;
+  #settling: Promise<unknown> = Promise.resolve();
+  #timer: Countdown | undefined;
+  readonly #failure = withResolvers<never>();
+
+  /** `schedule` gets the children that have yet to end, each time that the parent makes some. */
+  constructor(context: Context, parent: Call, schedule: (calls: NewCall[]) => void) {
+    this.#context = context;
+    this.#parent = parent;
+    this.#schedule = schedule;
+    this.#saved = lastStep(context.state)?.children.filter((child) => child.parentId === parent.id) ?? [];
+  }
+
+  /** Whether the parent has caught up with its saved calls, and has a result to wait for. */
+  get isWaiting(): boolean {
+    return this.#made >= this.#saved.length && this.#made > this.#settled;
+  }
+
+  /** Takes the parent's calls until it ends. `timer` is paused while it waits. Rejects if a replay takes another course. */
+  serve(timer: Countdown, signal: AbortSignal): Promise<void> {
+    const pull = () => this.#context.page.pullCalls(this.#parent.id);
+    const takeAll = async () => {
+      for (let calls = await pull(); calls && !signal.aborted; calls = await pull()) {
+        this.#schedule(calls.flatMap((call) => this.#take(call) ?? []));
+        this.update();
+      }
+    };
+    this.#timer = timer;
+    return Promise.race([takeAll(), this.#failure.promise]).finally(() => {
+      this.#timer = undefined;
+    });
+  }
+
+  /** Gives the parent the results that are next in order. To be called after each commit. */
+  update(): void {
+    const { store, state } = this.#context;
+    for (let child = state.endedChildren[this.#next]; child; child = state.endedChildren[++this.#next]) {
+      if (child.parentId !== this.#parent.id) continue;
+      const position = Number(child.id.slice(child.id.lastIndexOf(".") + 1));
+      if (position >= this.#made) break;
+      const { error } = child.result ?? {};
+      this.#settle(
+        position,
+        error === undefined ? wholeOutput(store, child).then((output) => ({ output })) : { error },
+      );
+    }
+    if (this.isWaiting) this.#timer?.pause();
+    else this.#timer?.resume();
+  }
+
+  #take({ name, input }: CallRequest): NewCall | undefined {
+    const position = this.#made++;
+    const saved = this.#saved[position];
+    if (saved && !sameJson([saved.name, saved.input], [name, input])) {
+      throw new Error(
+        `${this.#parent.name} was run again from the top, but its call number ${position + 1} was not the call to ${saved.name} that it made before. A replayable tool must make the same calls when it gets the same results. Its earlier calls stay done.`,
+      );
+    }
+    if (saved) return this.#context.state.open.get(saved.id);
+
+    const call = { id: `${this.#parent.id}.${position}`, parentId: this.#parent.id, name, input };
+    if (position < MAX_CHILD_CALLS && this.#context.run.steering.length === 0) return call;
+    const tooMany = `This call was not run: one call may make at most ${MAX_CHILD_CALLS} others.`;
+    this.#settle(position, { error: position < MAX_CHILD_CALLS ? STEERED : tooMany });
+    return undefined;
+  }
+
+  #settle(position: number, outcome: ChildOutcome | Promise<ChildOutcome>): void {
+    this.#settled++;
+    // A whole output may have to be loaded first, and must not be overtaken meanwhile.
+    this.#settling = Promise.all([outcome, this.#settling])
+      .then(([ready]) => void this.#context.page.settleCall(this.#parent.id, position, ready))
+      .catch(this.#failure.reject);
+  }
+}

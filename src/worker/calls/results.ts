@@ -1,0 +1,37 @@
+// The journal holds a result as the model reads it. The whole of a longer one is stored beside the journal.
+
+import type { Result } from "../../core/journal.ts";
+import { isTooDeep, type Json, TOO_DEEP, toText } from "../../core/json.ts";
+import { shorten, shortenText } from "../../core/shorten.ts";
+import { allCallsOf, type Call, type State } from "../../core/state.ts";
+import type { ToolOutcome } from "../../core/tool.ts";
+import type { JournalStore } from "../../store/journals.ts";
+
+/** A result on its way into the journal. */
+export type Ended = Result & { at: number; whole?: Json };
+
+export function toEnded(outcome: ToolOutcome, maxChars: number): Ended {
+  const at = Date.now();
+  if ("error" in outcome) return { state: "error", error: shortenText(outcome.error, maxChars), at };
+  if (isTooDeep(outcome.output)) return { state: "error", error: `The call ran, but its result is ${TOO_DEEP}.`, at };
+  return { state: "done", ...outcome, ...fitOutput(outcome.output, maxChars), at };
+}
+
+/** The fields that stand in for an output of more than `maxChars`. */
+export function fitOutput(whole: Json | undefined, maxChars: number) {
+  if (whole === undefined || toText(whole).length <= maxChars) return undefined;
+  return { output: shorten(whole, maxChars), shortened: true, whole };
+}
+
+export async function wholeOutput(store: JournalStore, { id, result }: Call): Promise<Json | undefined> {
+  return result?.shortened ? store.loadResult(id) : result?.output;
+}
+
+/** The latest call that passes the test. */
+export function findCall({ turns }: State, test: (call: Call) => boolean): Call | undefined {
+  for (const turn of turns.toReversed()) {
+    const call = allCallsOf(turn).findLast(test);
+    if (call) return call;
+  }
+  return undefined;
+}
