@@ -30,7 +30,7 @@ export type { MemoryItem } from "./core/tool.ts";
 export type { Usage } from "./core/usage.ts";
 export { type Agent, createAgent } from "./page/agent.ts";
 export type { Chat } from "./page/chat.ts";
-export type { Remember } from "./page/keys.ts";
+export type { KeptKey, Remember } from "./page/keys.ts";
 export type { Memory } from "./page/memory.ts";
 export { finishOpenRouterSignIn, signInWithOpenRouter } from "./page/openrouter.ts";
 export type { AgentOptions } from "./page/options.ts";

@@ -1,15 +1,20 @@
-import { AgentError } from "../core/errors.ts";
+import { toKept, withKept } from "../core/kept-key.ts";
 import type { Endpoint, ModelInfo, ModelSpec, Secrets } from "../core/model.ts";
-import { checkOptions, oneOf, refuse } from "../core/options.ts";
+import { checkOptions, oneOf, type Rule, refuse } from "../core/options.ts";
 import { keyOf } from "../core/request.ts";
 import { needsKey } from "../providers/hosts.ts";
 import { cleanKey } from "./clean-key.ts";
+import { KeyStore, type Remember } from "./key-store.ts";
 import type { Link } from "./link.ts";
 import { endpointOf, type KnownModel, secretsOf } from "./models.ts";
-import { askToPersist, webStorage } from "./web-storage.ts";
 
-/** How long a key is kept: until the page is left, until the tab is closed, or on this device until it is forgotten. */
-export type Remember = "memory" | "tab" | "device";
+export type { Remember };
+
+/** Where a key may be sent, and how long it is kept. */
+export interface KeptKey {
+  origin: string;
+  remember: Remember;
+}
 
 /** A provider's address, or any model of it. */
 export type ProviderRef = Endpoint & Secrets & { id?: string };
@@ -22,52 +27,51 @@ export type ProviderRef = Endpoint & Secrets & { id?: string };
  * await agent.keys.set({ provider: "anthropic" }, pasted, { remember: "device" });
  */
 export interface Keys {
-  /** Cleans a pasted key and keeps it, in place of any other for that origin. `remember` defaults to `"tab"`. */
-  set(model: ProviderRef, key: string, options?: { remember?: Remember }): Promise<void>;
+  /**
+   * Cleans a pasted key and keeps it, in place of any other for that origin. `remember` defaults to `"tab"`.
+   * `workspace` is for an Anthropic key that spans several: it is kept with the key, and sent as `anthropic-workspace-id`.
+   */
+  set(model: ProviderRef, key: string, options?: { remember?: Remember; workspace?: string }): Promise<void>;
   has(model: ProviderRef): Promise<boolean>;
   /** Whether it is known to need one. Local servers and a site's own proxy are tried without. */
   needed(model: ProviderRef): boolean;
   /** Asks the provider about `key`, or about the one that is kept. Rejects with the reason if it will not do. */
   check(model: ProviderRef, key?: string): Promise<void>;
+  /** The keys that this page can use, or only those for the origin of `model`. The shortest lifetime comes first. */
+  list(model?: ProviderRef): Promise<KeptKey[]>;
+  /** Removes the origin's key from the device and from every open tab. */
   forget(model: ProviderRef): Promise<void>;
 }
 
 const originOf = (endpoint: Required<Endpoint>) => new URL(endpoint.baseUrl).origin;
 
+const WORKSPACE: Rule = [
+  'an id such as "wrkspc_01AbC"',
+  (value) => typeof value === "string" && /^[!-~]+$/.test(value),
+];
+
 /** Every secret that this page has, and the models that it was given. */
 export class Keyring implements Keys {
-  readonly #name: string;
   readonly #link: Link;
-  readonly #inMemory = new Map<string, string>();
+  readonly #store: KeyStore;
   /** Models that were configured earlier stay, for the runs that began with them. */
   readonly #models = new Map<string, KnownModel>();
 
   constructor(name: string, link: Link) {
-    this.#name = name;
     this.#link = link;
+    this.#store = new KeyStore(name, link, (origin) => this.#dropConfigured(origin));
   }
 
-  set = async (model: ProviderRef, pasted: string, options: { remember?: Remember } = {}): Promise<void> => {
-    checkOptions("keys.set()", options, { remember: oneOf("memory", "tab", "device") });
-    const { remember = "tab" } = options;
+  set: Keys["set"] = async (model, pasted, options = {}) => {
+    checkOptions("keys.set()", options, { remember: oneOf("memory", "tab", "device"), workspace: WORKSPACE });
+    const { remember = "tab", workspace } = options;
     const origin = originOf(endpointOf(model));
     const key = cleanKey(pasted);
     if (remember === "device" && !crypto.subtle) {
       refuse('Only an https page can encrypt a key for this device. Use remember: "tab".');
     }
-
-    this.#drop(origin);
-    this.#inMemory.set(origin, key);
-    if (remember === "tab" && !this.#inTab(origin).write(key)) {
-      throw new AgentError(
-        "storage_unavailable",
-        "This browser does not let the site keep data, so the key lasts only until the page is left.",
-      );
-    }
-    await this.#link.call((worker) => worker.saveKey(origin, remember === "device" ? key : undefined));
-    // From here on it is read from where it is kept, so that forgetting it on another page holds on this one.
-    if (remember !== "memory" && this.#inMemory.get(origin) === key) this.#inMemory.delete(origin);
-    if (remember === "device") askToPersist();
+    this.#dropConfigured(origin);
+    await this.#store.set(origin, toKept(key, workspace), remember);
   };
 
   has = async (model: ProviderRef): Promise<boolean> => Boolean((await this.#secrets(model)).apiKey);
@@ -79,21 +83,41 @@ export class Keyring implements Keys {
     await this.#link.call((worker) => worker.checkKey(endpointOf(model), secrets));
   };
 
-  forget = async (model: ProviderRef): Promise<void> => {
-    const origin = originOf(endpointOf(model));
-    this.#drop(origin);
-    await this.#link.call((worker) => worker.saveKey(origin, undefined));
+  list = async (model?: ProviderRef): Promise<KeptKey[]> => {
+    const only = model && originOf(endpointOf(model));
+    const { memory, tab, device } = await this.#store.origins();
+    const configured = [...this.#models.values()].flatMap(({ spec, secrets }) =>
+      spec.provider !== "custom" && secrets.apiKey ? originOf(spec) : [],
+    );
+    const kept = (remember: Remember, origins: string[]) =>
+      [...new Set(origins)].filter((origin) => !only || origin === only).map((origin) => ({ origin, remember }));
+    return [...kept("memory", [...configured, ...memory]), ...kept("tab", tab), ...kept("device", device)];
   };
 
-  /** All that a user of the agent is given. What follows is for the agent itself. */
-  readonly api: Keys = { set: this.set, has: this.has, needed: this.needed, check: this.check, forget: this.forget };
+  forget = async (model: ProviderRef): Promise<void> => this.#store.forget(originOf(endpointOf(model)));
+
+  /** What `agent.keys` exposes. The members below it are internal. */
+  readonly api: Keys = {
+    set: this.set,
+    has: this.has,
+    needed: this.needed,
+    check: this.check,
+    list: this.list,
+    forget: this.forget,
+  };
 
   listModels = async (model: ProviderRef): Promise<ModelInfo[]> => {
     const secrets = await this.#secrets(model);
     return this.#link.call((worker) => worker.listModels(endpointOf(model), secrets));
   };
 
+  close(): void {
+    this.#store.close();
+  }
+
   learn(models: KnownModel[]): void {
+    // An earlier `forget` must be carried out first, or it would drop these keys too.
+    if (models.some(({ secrets }) => secrets.apiKey)) this.#store.sync();
     const keys = models.map(({ spec }) => keyOf(spec));
     models.forEach((model, i) => {
       if (keys.indexOf(keyOf(model.spec)) < i) model.spec.twin = i;
@@ -107,37 +131,42 @@ export class Keyring implements Keys {
 
   /** What it takes to call a recorded model, or `undefined` if this page cannot. */
   async secretsFor(spec: ModelSpec): Promise<Secrets | undefined> {
-    if (spec.provider === "custom") return this.known(spec)?.secrets;
-    const secrets = await this.#secrets({ ...spec, ...this.known(spec)?.secrets });
+    const held = this.heldSecrets(spec);
+    if (spec.provider === "custom") return held;
+    const secrets = await this.#withDeviceKey(spec, held ?? {});
     return secrets.apiKey || secrets.headers || !needsKey(spec) ? secrets : undefined;
   }
 
+  /** A recorded model's secrets, but for a key on the device. `undefined` for a custom model that this page lacks. */
+  heldSecrets(spec: ModelSpec): Secrets | undefined {
+    return spec.provider === "custom" ? this.known(spec)?.secrets : this.#held(spec, this.known(spec)?.secrets);
+  }
+
+  #secrets(model: ProviderRef): Promise<Secrets> {
+    return this.#withDeviceKey(model, this.#held(model));
+  }
+
   /** A model without a key of its own takes any other for its origin. Headers stay with the model that they came with. */
-  async #secrets(model: ProviderRef): Promise<Secrets> {
+  #held(model: ProviderRef, own: Secrets = model): Secrets {
     const origin = originOf(endpointOf(model));
+    // Read first, since that also drops the configured keys that another tab has forgotten.
+    const kept = this.#store.held(origin);
     const neighbours = this.#at(origin);
     const same = neighbours.findLast(({ spec }) => spec.id === (model.id ?? spec.id));
-    const secrets = { ...same?.secrets, ...secretsOf(model) };
-    const apiKey =
-      secrets.apiKey ??
-      neighbours.findLast((other) => other.secrets.apiKey)?.secrets.apiKey ??
-      this.#inMemory.get(origin) ??
-      this.#inTab(origin).read() ??
-      (await this.#link.call((worker) => worker.loadKey(origin)));
-    return { ...secrets, ...(apiKey && { apiKey }) };
+    const configured = neighbours.findLast((other) => other.secrets.apiKey)?.secrets.apiKey;
+    return withKept({ ...same?.secrets, ...secretsOf(own) }, configured ?? kept);
+  }
+
+  async #withDeviceKey(model: Endpoint, held: Secrets): Promise<Secrets> {
+    if (held.apiKey) return held;
+    return withKept(held, await this.#link.call((worker) => worker.loadKey(originOf(endpointOf(model)))));
   }
 
   #at(origin: string): KnownModel[] {
     return [...this.#models.values()].filter(({ spec }) => spec.provider !== "custom" && originOf(spec) === origin);
   }
 
-  #inTab(origin: string) {
-    return webStorage<string>("sessionStorage", `tabloop:${this.#name}:key:${origin}`);
-  }
-
-  #drop(origin: string): void {
+  #dropConfigured(origin: string): void {
     for (const { secrets } of this.#at(origin)) delete secrets.apiKey;
-    this.#inMemory.delete(origin);
-    this.#inTab(origin).write(undefined);
   }
 }
