@@ -1,7 +1,8 @@
+import { AgentError } from "../core/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../core/json.ts";
 import type { Endpoint, ModelInfo, Secrets } from "../core/model.ts";
 import { badResponse, readText } from "./body.ts";
-import { errorIn, providerError } from "./errors.ts";
+import { errorIn, nameOf, providerError } from "./errors.ts";
 import { hostOf } from "./hosts.ts";
 import { type HttpOptions, send } from "./http.ts";
 import { protocolOf } from "./protocols/protocol-of.ts";
@@ -9,8 +10,15 @@ import { protocolOf } from "./protocols/protocol-of.ts";
 const MAX_PAGES = 50;
 
 /** Most lists do not say what a model is for, but its id does. */
-const NOT_FOR_CHAT =
-  /embed|rerank|moderation|whisper|transcribe|dall-e|realtime|(\b|_)(tts|audio|image|imagen|sora|ocr|davinci|babbage)(\b|_)/i;
+const NOT_FOR_CHAT = [
+  /embed|rerank|moderation|prompt-guard|(\b|_)ocr(\b|_)/i,
+  // Pictures and video
+  /dall-e|stable-diffusion|(\b|_)(image|imagen|imagine|flux|sora|veo|video)(\b|_)/i,
+  // Speech and music
+  /whisper|transcribe|realtime|(\b|_)(tts|asr|audio|speech)(\b|_)/i,
+  // Those that only complete text, and OpenRouter's that only its Batch API serves
+  /(\b|_)(davinci|babbage)(\b|_)|:batch$/i,
+];
 
 /** The chat models that an endpoint offers, in its own order. */
 export async function listModels(
@@ -31,7 +39,7 @@ export async function listModels(
       throw badResponse();
     }
   }
-  return [...found.values()].filter(({ id }) => !NOT_FOR_CHAT.test(id));
+  return [...found.values()].filter(({ id }) => !NOT_FOR_CHAT.some((pattern) => pattern.test(id)));
 }
 
 /** Resolves if the endpoint takes the key. It costs no tokens. */
@@ -41,8 +49,12 @@ export async function checkKey(endpoint: Required<Endpoint>, secrets: Secrets, o
 
 async function get(...request: Parameters<typeof send>): Promise<JsonObject> {
   const [endpoint, secrets, , { signal }] = request;
-  const response = await send(...request);
-  const parsed = parseJson(await readText(response, signal));
+  const explainTimeout = (error: unknown): never => {
+    if (signal.reason?.name !== "TimeoutError") throw error;
+    throw new AgentError("unreachable", `${nameOf(endpoint)} took too long to answer. Try again later.`);
+  };
+  const response = await send(...request).catch(explainTimeout);
+  const parsed = parseJson(await readText(response, signal).catch(explainTimeout));
   // Some compatible hosts give a bare list.
   const body = Array.isArray(parsed) ? { data: parsed } : parsed;
   if (!isObject(body)) throw badResponse();
