@@ -12,14 +12,17 @@ interface OnDevice {
   local: "chosen" | "spare";
   /** A key has been entered here, so there must be a way to forget it. */
   keyEntered: boolean;
+  /** When a key was last entered or forgotten, which tells the other tabs. */
+  keysChangedAt: number;
 }
 
 interface InTab {
   chatId: string;
   open: boolean;
   draft: string;
-  /** The draft was sent before set-up, and is to be sent after it. */
+  /** Text that was sent before set-up, and is to be answered after it. */
   pending: string;
+  /** The key of the unsent images in IndexedDB. */
   attachments: number;
   focused: boolean;
   scroll: { chatId: string; top: number; first: number };

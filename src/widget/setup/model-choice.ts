@@ -1,8 +1,9 @@
-// Which model answers: the owner's, the visitor's, or the one on this device.
+// Which model answers: the site's, the visitor's, or the one on this device.
 
-import type { Agent, Endpoint, HostedModel } from "tabloop";
+import type { Agent, Endpoint, HostedModel, Remember } from "tabloop";
 import type { LocalModel } from "tabloop/local";
 import type { Saved } from "../saved.ts";
+import { fieldsOf, isKeyError } from "./error-kind.ts";
 
 export interface ModelOffer {
   /** What the attributes name. */
@@ -16,36 +17,80 @@ export interface ModelOffer {
 
 export type ModelChoice = ReturnType<typeof modelChoice>;
 
-export function modelChoice(agent: Agent, { device }: Saved, { preset, free, managed, loadLocal }: ModelOffer) {
-  // Asked first, since it throws for an endpoint that makes no sense.
+/** After these, another tab may have changed something. A frozen or cached page gets no `storage` events. */
+const CHANGE_EVENTS = ["storage", "pageshow", "resume", "visibilitychange"];
+
+export function modelChoice(agent: Agent, { device, tab }: Saved, { preset, free, managed, loadLocal }: ModelOffer) {
+  // Asked first, since it throws for an invalid endpoint.
   const presetNeedsKey = preset && agent.keys.needed(preset);
+  const listeners = new Set<() => void>();
   let loading: Promise<LocalModel> | undefined;
   const local = managed && loadLocal && (() => (loading ??= loadLocal().catch(forgetLoading)));
+  /** The saved choice that the agent was last given. */
+  let applied: { choice: string; onlyLocal: boolean } | undefined;
 
   function forgetLoading(error: unknown): never {
     loading = undefined;
     throw error;
   }
 
-  /** A choice that was saved counts only as far as the owner still leaves it to the visitor. */
+  /** A saved choice counts only as far as the site still leaves it to the visitor. */
   function chosen(): HostedModel | undefined {
     const { model } = device.get();
     const fits = free || (!preset?.id && model?.provider === preset?.provider && model?.baseUrl === preset?.baseUrl);
     return (fits && model) || (preset?.id ? { ...preset, id: preset.id } : undefined);
   }
 
-  const hostedModels = () => agent.model.filter((model) => model.provider !== "custom");
+  const savedChoice = () => JSON.stringify([chosen(), device.get().local]);
 
   /** Gives the agent the hosted model at once, and the local one as soon as its code has loaded. */
   async function apply(): Promise<void> {
     if (!managed) return;
-    const hosted = chosen();
-    if (hosted) agent.configure({ model: hosted });
-    const use = device.get().local;
+    const [hosted, use, choice] = [chosen(), device.get().local, savedChoice()];
+    if (hosted || (applied?.onlyLocal && !use)) agent.configure({ model: hosted ?? [] });
+    applied = { choice, onlyLocal: use === "chosen" };
     const spare = use && local && (await local().catch(() => undefined));
-    if (!spare) return;
+    if (!spare || applied.choice !== choice) return;
     if (use === "chosen") agent.configure({ model: spare });
     else if (hosted) agent.configure({ model: [hosted, spare] });
+  }
+
+  /** Applies a choice that was made in another tab. If there is none, a model that the site's code has set stays. */
+  async function sync(): Promise<void> {
+    if (applied?.choice !== savedChoice()) await apply();
+  }
+
+  const savedState = () => savedChoice() + device.get().keysChangedAt;
+  let notified = savedState();
+
+  function notify() {
+    notified = savedState();
+    for (const listener of listeners) listener();
+  }
+
+  function onOutsideChange() {
+    if (savedState() !== notified) sync().then(notify, reportError);
+  }
+
+  function keysChanged() {
+    device.set({ keysChangedAt: Date.now() });
+    notify();
+  }
+
+  /** The agent's hosted model that an error is about, or else its first. */
+  function hostedModel(error: unknown) {
+    const hosted = agent.model.filter((model) => model.provider !== "custom");
+    return hosted.find(({ baseUrl }) => baseUrl === fieldsOf(error).model?.baseUrl) ?? hosted[0];
+  }
+
+  /** Whether the site's own proxy said 401 or 403. It holds the key, so the visitor has none to give. */
+  function isProxyRefusal(error: unknown): boolean {
+    const { code, status } = fieldsOf(error);
+    const model = hostedModel(error);
+    const sentVisitorsKey = code !== "no_key" && device.get().keyEntered;
+    if (!model || (status !== 401 && status !== 403) || sentVisitorsKey || agent.keys.needed(model)) return false;
+    const isPreset = preset?.baseUrl && chosen()?.baseUrl === preset.baseUrl;
+    return !!isPreset || new URL(model.baseUrl).origin === location.origin;
   }
 
   return {
@@ -55,12 +100,9 @@ export function modelChoice(agent: Agent, { device }: Saved, { preset, free, man
     /** Whether the visitor picks the model's id. */
     picksModel: free || (managed && !preset?.id),
 
-    /** Where the set-up screen starts from. Of several models, a complaint names the one that it is about. */
-    current(complaint = ""): (Endpoint & { id?: string }) | undefined {
-      const hosted = hostedModels();
-      const known = hosted.find(({ baseUrl }) => complaint.includes(new URL(baseUrl).host)) ?? hosted[0];
-      return (managed && (chosen() ?? preset)) || known;
-    },
+    /** Where the set-up screen starts from. */
+    current: (problem?: unknown): (Endpoint & { id?: string }) | undefined =>
+      (managed && (chosen() ?? preset)) || hostedModel(problem),
 
     /** Whether the set-up screen has anything to offer. */
     adjustable(): boolean {
@@ -70,20 +112,46 @@ export function modelChoice(agent: Agent, { device }: Saved, { preset, free, man
 
     /** Whether a message could be sent without set-up. */
     async ready(): Promise<boolean> {
+      await sync();
       const [first] = agent.model;
       if (!managed || !first) return !managed;
       return first.provider === "custom" || !agent.keys.needed(first) || agent.keys.has(first);
     },
 
-    choose(model: HostedModel | undefined): Promise<void> {
-      device.set({ local: device.get().local && "spare", ...(model && { model }) });
-      return apply();
+    /** Whether the way out of this error is to ask the visitor for a key. */
+    wantsKey: (error: unknown): boolean => isKeyError(error) && !isProxyRefusal(error),
+
+    /** Calls `listener` when the choice or a key changes, in any tab. Returns the function that unsubscribes. */
+    subscribe(listener: () => void): () => void {
+      listeners.add(listener);
+      // In the capture phase, since `resume` is the document's and does not bubble.
+      for (const type of CHANGE_EVENTS) addEventListener(type, onOutsideChange, true);
+      return () => {
+        listeners.delete(listener);
+        if (listeners.size === 0) for (const type of CHANGE_EVENTS) removeEventListener(type, onOutsideChange, true);
+      };
     },
 
-    setLocal(local: "chosen" | undefined): Promise<void> {
-      if (!local && device.get().local === "chosen") agent.configure({ model: [] });
-      device.set({ local });
-      return apply();
+    /** `undefined` is for a site that names the model itself. */
+    async choose(model: HostedModel | undefined): Promise<void> {
+      // Tried first, so that a model that the agent refuses is never saved.
+      if (model) agent.configure({ model });
+      device.set({ local: device.get().local && "spare", ...(model && { model }) });
+      await apply().finally(notify);
     },
+
+    async setLocal(local: "chosen" | undefined): Promise<void> {
+      device.set({ local });
+      await apply().finally(notify);
+    },
+
+    async keepKey(endpoint: Endpoint, key: string, options: { remember: Remember; workspace?: string }): Promise<void> {
+      tab.set({ remember: options.remember });
+      device.set({ keyEntered: true });
+      await agent.keys.set(endpoint, key, options).finally(keysChanged);
+    },
+
+    forgetKey: (origin: string): Promise<void> =>
+      agent.keys.forget({ provider: "openai-compatible", baseUrl: origin }).finally(keysChanged),
   };
 }
