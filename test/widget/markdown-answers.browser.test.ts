@@ -27,7 +27,8 @@ const AS_MEANT = {
   "| a | \n|---| \n| 1 | \n| 2<br>3 | ":
     "<div><table><tr><th>a</th></tr><tr><td>1</td></tr><tr><td>2<br>3</td></tr></table></div>",
   "2*3 and x*y": "<p>2*3 and x*y</p>",
-  "x**2 + y**2, un**believ**able": "<p>x**2 + y**2, un<strong>believ</strong>able</p>",
+  "x**2 + y**2 is **so**": "<p>x**2 + y**2 is <strong>so</strong></p>",
+  "un**believ**able": "<p>un<strong>believ</strong>able</p>",
   "3~5 or 7~9 days": "<p>3~5 or 7~9 days</p>",
   "$40 or $50, $5-$10, US$5 and 6$, $HOME/$USER": "<p>$40 or $50, $5-$10, US$5 and 6$, $HOME/$USER</p>",
   "**$40** or **$50**": "<p><strong>$40</strong> or <strong>$50</strong></p>",
@@ -158,7 +159,7 @@ test("on a phone, code reads left to right in Arabic, a wide Chinese table scrol
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
-    expect(await page.evaluate(async () => (await axe.run("tabloop-chat")).violations.map(({ id }) => id))).toEqual([]);
+    expect(await page.evaluate(async () => (await window.axe.run("tabloop-chat")).violations.map(({ id }) => id))).toEqual([]);
   }
 });
 

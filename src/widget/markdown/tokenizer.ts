@@ -5,6 +5,8 @@ import { blockFormulaStart, DOLLAR_FORMULA } from "./formula-syntax.ts";
 
 const CJK = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\u3001-\u303f\uff01-\uff65]/u;
 const PUNCTUATION = /[\p{P}\p{S}]/u;
+/** `2*3 and x*y`, `x**2 + y**2`, `a*b*c`. */
+const BETWEEN_OPERANDS = /^[\w)\]]\*+(?:[\w(].*[\w)\]]|\w)\*+[\w(]$/s;
 const FORMULAS = new RegExp(DOLLAR_FORMULA, "g");
 
 /** Quotes, CJK and Arabic punctuation, or a CJK letter straight after a Latin one, as in `example.com了解`. */
@@ -38,12 +40,12 @@ export class AnswerTokenizer extends Tokenizer {
   override emStrong(source: string, masked: string, before = "") {
     const token = super.emStrong(source, masked, source.startsWith("*") ? asBoundary(before) : before);
     if (!token) return undefined;
-    // Both marks stand between operands: `2*3 and x*y`, `x**2 + y**2`.
-    const isBetweenOperands = /^[\w)\]]\*+[\w(].*[\w)\]]\*+[\w(]$|^\w\*\w\*\w$/s.test(
-      before + source.slice(0, token.raw.length + 1),
-    );
     const isBoldInWord = token.type === "strong" && /^\p{L}+$/u.test(token.text);
-    return isBetweenOperands && !isBoldInWord && !token.text.startsWith("*") ? undefined : token;
+    if (isBoldInWord || token.text.startsWith("*")) return token;
+    if (!BETWEEN_OPERANDS.test(before + source.slice(0, token.raw.length + 1))) return token;
+    // All of the run is text, or marked would try its second asterisk alone. marked takes any token from here.
+    const [raw] = /^\*+/.exec(source) ?? [];
+    return { type: "text", raw, text: raw } as never;
   }
 
   override url(source: string) {
