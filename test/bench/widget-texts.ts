@@ -53,6 +53,7 @@ export const HOSTILE = {
     `${repeat(length / 2, (i) => `[a][${i}] `)}\n\n${repeat(length / 2, (i) => `[${i}]: /b\n`)}`,
   formulas: (length) => repeat(length, "$x^2$ "),
   "code blocks": (length) => repeat(length, "```js\na\n```\n"),
+  "unclosed tags in code": (length) => `\`\`\`js\n${repeat(length, `${"a<".repeat(40)}\n`)}\`\`\``,
   "one line of code": (length) => `\`\`\`js\n${repeat(length, "a=[1,'b'];")}\n\`\`\``,
   "one word": (length) => repeat(length, "a"),
   spaces: (length) => `a${repeat(length, " ")}b`,

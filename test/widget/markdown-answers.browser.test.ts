@@ -121,6 +121,9 @@ test("under the documented policy, formulas are typeset and code is highlighted,
   await button(page, "Copied").waitFor();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(makefile);
   expect(await page.evaluate(() => violations)).toEqual([]);
+
+  await draw(page, `\`\`\`py\n${"a = b\n".repeat(120)}"""\n${"if so\n".repeat(40)}"""\nreturn\n\`\`\``);
+  expect(await lastAnswer(page).locator(".keyword").allTextContents()).toEqual(["return"]);
 });
 
 test("on a phone, code reads left to right in Arabic, a wide Chinese table scrolls, and axe-core finds no fault", async () => {
@@ -159,7 +162,9 @@ test("on a phone, code reads left to right in Arabic, a wide Chinese table scrol
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
-    expect(await page.evaluate(async () => (await window.axe.run("tabloop-chat")).violations.map(({ id }) => id))).toEqual([]);
+    expect(
+      await page.evaluate(async () => (await window.axe.run("tabloop-chat")).violations.map(({ id }) => id)),
+    ).toEqual([]);
   }
 });
 

@@ -7,30 +7,24 @@ import { onDemand } from "./on-demand.ts";
 import { cached, element, type View } from "./patch.ts";
 
 /** Long code is drawn in chunks of whole lines, so that only the last is highlighted and laid out again as it grows. */
-const CHUNK_CHARS = 1500;
-/** A comment or a string may have begun in an earlier chunk, so this many are read together. */
-const CHUNKS_READ_TOGETHER = 8;
-/** A longer chunk is minified code or data, and is not highlighted. */
-const MAX_HIGHLIGHTED = 3000;
+const CHUNK_CHARS = 800;
+/** A longer chunk is not highlighted: it is minified code or data, on which the library can take quadratic time. */
+const MAX_HIGHLIGHTED = 1800;
+/** Each chunk is highlighted by itself, so it should not end inside one of these. */
+const MULTILINE_TOKEN = /("""|'''|`).*?\1|\/\*.*?\*\//gs;
 
 const highlighter = onDemand(loadHighlighter);
 
 export function codeBlock(context: Context, code: string, info = ""): View {
   const [language = ""] = info.split(/\s/);
-  const chunks = chunksOf(code);
+  const [first = "", ...later] = chunksOf(code);
 
-  function highlighted(index: number, owner: HTMLElement): View[] {
-    const chunk = chunks[index] ?? "";
+  function highlighted(chunk: string, owner: HTMLElement): View[] {
     const library = language && chunk.length <= MAX_HIGHLIGHTED && highlighter(owner);
     if (!library) return [chunk];
-    const earlier = chunks.slice(index - (index % CHUNKS_READ_TOGETHER), index).join("");
-    const before = earlier.slice(-CHUNKS_READ_TOGETHER * MAX_HIGHLIGHTED);
-    let offset = -before.length;
-    return library.highlight(before + chunk, language).map(({ text, kind }) => {
-      const shown = text.slice(Math.max(0, -offset));
-      offset += text.length;
-      return kind && shown ? element("span", { class: kind }, [shown]) : shown;
-    });
+    return library
+      .highlight(chunk, language)
+      .map(({ text, kind }) => (kind ? element("span", { class: kind }, [text]) : text));
   }
 
   const header: View = {
@@ -47,10 +41,8 @@ export function codeBlock(context: Context, code: string, info = ""): View {
       ),
   };
   const body = cached("code", {}, `${language}\n${code}`, (parent) => [
-    ...highlighted(0, parent),
-    ...chunks
-      .slice(1)
-      .map((chunk, index) => cached("span", { class: "chunk" }, chunk, (span) => highlighted(index + 1, span))),
+    ...highlighted(first, parent),
+    ...later.map((chunk) => cached("span", { class: "chunk" }, chunk, (span) => highlighted(chunk, span))),
   ]);
   return element("div", { class: "code", part: "code", dir: "ltr" }, [header, element("pre", { tabindex: 0 }, [body])]);
 }
@@ -58,7 +50,10 @@ export function codeBlock(context: Context, code: string, info = ""): View {
 function chunksOf(code: string): string[] {
   const chunks = [];
   for (let start = 0; start < code.length; ) {
-    const end = code.indexOf("\n", start + CHUNK_CHARS) + 1 || code.length;
+    const lineEnd = (offset: number) => code.indexOf("\n", start + offset) + 1 || code.length;
+    let end = lineEnd(CHUNK_CHARS);
+    for (const { 0: token, index } of code.slice(start, start + MAX_HIGHLIGHTED - 200).matchAll(MULTILINE_TOKEN))
+      if (start + index < end) end = Math.max(end, lineEnd(index + token.length));
     chunks.push(code.slice(start, end));
     start = end;
   }
