@@ -2,69 +2,95 @@ import type { ChatInfo } from "../core/chat.ts";
 import { newId } from "../core/id.ts";
 import type { Entry } from "../core/journal.ts";
 import { refuse } from "../core/options.ts";
-import type { ChatRow, StoreName } from "./schema.ts";
-import { chatSearch } from "./search.ts";
+import { type Blobs, blobIdsOf, releaseBlobs, saveBlobs } from "./blobs.ts";
+import { readCommits } from "./commits.ts";
+import { CHAT_STORES, type ChatRow, type WholeResult } from "./schema.ts";
 import { readable, type Tables, type Transaction } from "./tables.ts";
 
-/** The stores that hold something of a chat. */
-export const CHAT_STORES: StoreName[] = ["chats", "commits", "results", "drafts"];
+/** All of a chat, but for its blobs. */
+export interface SavedChat extends Omit<ChatInfo, "waiting"> {
+  commits: Entry[][];
+  results: WholeResult[];
+}
 
 /** A commit waits for any read that began before it, so a long read is split into transactions of this many records. */
-export const PAGE_SIZE = 200;
+const PAGE_SIZE = 200;
 
-/** Most recently changed first. */
+/** In the order of their ids. */
 export async function readRows(tables: Tables): Promise<ChatRow[]> {
   const rows: ChatRow[] = [];
   for (let from = ""; ; from = `${rows.at(-1)?.id}\0`) {
     const page = await tables.read(["chats"], (tx) => tx.objectStore("chats").getAll({ from, count: PAGE_SIZE }));
     rows.push(...readable(page));
-    if (page.length < PAGE_SIZE) return rows.sort((a, b) => b.updatedAt - a.updatedAt);
+    if (page.length < PAGE_SIZE) return rows;
   }
 }
 
-export function toInfo({ journalId, length, ...chat }: ChatRow): ChatInfo {
-  return chat;
+/** Groups chats so that a group has about `PAGE_SIZE` commits. */
+export function* batches(rows: ChatRow[]): Generator<ChatRow[]> {
+  let [start, commits] = [0, 0];
+  for (const [i, { length }] of rows.entries()) {
+    commits += length;
+    if (commits < PAGE_SIZE && i < rows.length - 1) continue;
+    yield rows.slice(start, i + 1);
+    [start, commits] = [i + 1, 0];
+  }
 }
 
-export async function listChats(tables: Tables, _search?: string): Promise<ChatInfo[]> {
-  if (_search?.trim()) return chatSearch(tables)(_search);
-  return (await readRows(tables)).map(toInfo);
+/** Most recently changed first. */
+export function toList(rows: ChatRow[]): ChatInfo[] {
+  return rows.map(({ journalId, length, ...chat }) => chat).sort((a, b) => b.updatedAt - a.updatedAt);
+}
+
+export async function readChat(tx: Transaction, id: string): Promise<SavedChat | undefined> {
+  const row = await tx.objectStore("chats").get(id);
+  if (!row) return undefined;
+  const { title, createdAt, updatedAt } = row;
+  const [commits, results] = await Promise.all([readCommits(tx, row), tx.objectStore("results").getAll({ under: id })]);
+  return { id, title, createdAt, updatedAt, commits, results: readable(results) };
+}
+
+/** Saves a chat with a new journal, in place of any of its id. `blobs` has those of its blobs that may not be saved. */
+export async function writeChat(tx: Transaction, chat: SavedChat, blobs?: Blobs): Promise<void> {
+  const { id, title, createdAt, updatedAt, commits, results } = chat;
+  await Promise.all([
+    tx.objectStore("commits").clear({ under: id }),
+    tx.objectStore("drafts").delete(id),
+    tx.objectStore("chats").put({ id, title, createdAt, updatedAt, journalId: newId(), length: commits.length }, id),
+    ...commits.map((commit, position) => tx.objectStore("commits").put(commit, [id, position])),
+    ...results.map((result) => tx.objectStore("results").put(result, [id, result.callId])),
+    saveBlobs(tx, id, blobIdsOf(commits), blobs),
+  ]);
 }
 
 export function renameChat(tables: Tables, id: string, title: string): Promise<void> {
   return tables.write(["chats"], async (tx) => {
-    await tx.objectStore("chats").put({ ...(await savedRow(tx, id)), title }, id);
+    const row = (await tx.objectStore("chats").get(id)) ?? refuseUnsaved(id);
+    await tx.objectStore("chats").put({ ...row, title }, id);
   });
 }
 
 export function deleteChat(tables: Tables, id: string): Promise<void> {
-  return tables.write(CHAT_STORES, (tx) => removeChat(tx, id));
-}
-
-export async function removeChat(transaction: Transaction, id: string): Promise<void> {
-  await Promise.all([
-    transaction.objectStore("chats").delete(id),
-    transaction.objectStore("commits").clear({ under: id }),
-    transaction.objectStore("results").clear({ under: id }),
-    transaction.objectStore("drafts").delete(id),
-  ]);
-}
-
-export function forkChat(tables: Tables, fromId: string, id: string, entry: Entry): Promise<void> {
   return tables.write(CHAT_STORES, async (tx) => {
-    const { title } = await savedRow(tx, fromId);
-    const commits = [...readable(await tx.objectStore("commits").getAll({ under: fromId })), [entry]];
-    const results = readable(await tx.objectStore("results").getAll({ under: fromId }));
-    const row = { id, title, createdAt: entry.at, updatedAt: entry.at, journalId: newId(), length: commits.length };
     await Promise.all([
-      tx.objectStore("chats").add(row, id),
-      ...commits.map((commit, position) => tx.objectStore("commits").put(commit, [id, position])),
-      ...results.map((result) => tx.objectStore("results").put(result, [id, result.callId])),
+      tx.objectStore("chats").delete(id),
+      tx.objectStore("commits").clear({ under: id }),
+      tx.objectStore("results").clear({ under: id }),
+      tx.objectStore("drafts").delete(id),
+      releaseBlobs(tx, id),
     ]);
   });
 }
 
-async function savedRow(tx: Transaction, id: string): Promise<ChatRow> {
-  const row = await tx.objectStore("chats").get(id);
-  return row ?? refuse(`There is no saved chat "${id}". A chat is saved with its first message.`);
+/** Does nothing if `id` is saved already, since a write may be made twice. */
+export function forkChat(tables: Tables, fromId: string, id: string, entry: Entry): Promise<void> {
+  return tables.write(CHAT_STORES, async (tx) => {
+    if (await tx.objectStore("chats").has(id)) return;
+    const chat = (await readChat(tx, fromId)) ?? refuseUnsaved(fromId);
+    await writeChat(tx, { ...chat, id, createdAt: entry.at, updatedAt: entry.at, commits: [...chat.commits, [entry]] });
+  });
+}
+
+function refuseUnsaved(id: string): never {
+  refuse(`There is no saved chat "${id}". A chat is saved with its first message.`);
 }

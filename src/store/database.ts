@@ -2,7 +2,8 @@ import { type IDBPDatabase, openDB } from "idb";
 import { AgentError, messageOf } from "../core/errors.ts";
 import { after } from "../core/time.ts";
 import { fromIdb, type IdbTransaction } from "./idb-transaction.ts";
-import { MIGRATIONS, type Migration, type StoreName } from "./schema.ts";
+import { MIGRATIONS, type Migration } from "./migrations.ts";
+import type { StoreName } from "./schema.ts";
 import type { Tables, Transaction } from "./tables.ts";
 
 /** How long another tab gets to close its older connection. */
@@ -10,13 +11,15 @@ const BLOCKED_MS = 3000;
 /** How long IndexedDB gets to answer at all. A frozen tab can hold up a transaction for ever. */
 const SILENT_MS = 60_000;
 
-/** One agent's database: it opens on first use, opens again when it was closed from outside, and names its faults. */
+/** One agent's database: it opens on first use, opens again when it was closed from outside, and gives each fault a code. */
 export class Database implements Tables {
   readonly #name: string;
   readonly #migrations: readonly Migration[];
   #connection: Promise<IDBPDatabase> | undefined;
   /** An open is blocked. Later ones queue behind it, and get no event to say so. */
   #blocked = false;
+  /** The last upgrade ran out of space. */
+  #quotaIsFull = false;
 
   constructor(name: string, migrations = MIGRATIONS) {
     this.#name = name;
@@ -77,9 +80,13 @@ export class Database implements Tables {
         upgrade: (db, version, _, transaction) => {
           for (const cancel of timers) cancel();
           const migrate = async () => {
-            for (const migration of this.#migrations.slice(version)) await migration(db, transaction);
+            for (const migration of this.#migrations.slice(version))
+              await migration(db, transaction, this.#quotaIsFull);
           };
-          complete(transaction, migrate).catch(reject);
+          complete(transaction, migrate).catch((error) => {
+            this.#quotaIsFull = classify(error).code === "storage_full";
+            reject(error);
+          });
         },
         blocked,
         blocking: () => this.#drop(),

@@ -1,6 +1,5 @@
-// The layout of the database. This is a stored format: see docs/persistence.md before changing it.
+// The layout of the database. This is a stored format: see docs/storage.md before changing it.
 
-import type { IDBPDatabase, IDBPTransaction } from "idb";
 import type { ChatInfo } from "../core/chat.ts";
 import type { Draft, Entry } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
@@ -13,33 +12,38 @@ export interface ChatRow extends ChatInfo {
   length: number;
 }
 
+export interface WholeResult {
+  callId: string;
+  output: Json;
+}
+
+export interface MemoryRow extends MemoryItem {
+  collection: string;
+}
+
+/** An image in base64, or a file's bytes. Not a `Blob`, which IndexedDB refuses in some private modes. */
+export type BlobData = string | Uint8Array<ArrayBuffer>;
+
 /** The key and the value of each store. */
 export interface Records {
   chats: { key: string; value: ChatRow };
   /** Entries that were appended together. */
   commits: { key: [chatId: string, position: number]; value: Entry[] };
   /** The whole of each result that the journal holds shortened. */
-  results: { key: [chatId: string, callId: string]; value: { callId: string; output: Json } };
+  results: { key: [chatId: string, callId: string]; value: WholeResult };
   drafts: { key: string; value: Draft };
+  /** Images and attached files, each once. */
+  blobs: { key: string; value: BlobData };
+  /** Which chat uses which blob. The value is the blob's id. */
+  blobRefs: { key: [chatId: string, blobId: string]; value: string };
   /** Who drives a chat, on pages without Web Locks. */
   leases: { key: string; value: { holder: string; renewedAt: number } };
-  memory: { key: [collection: string, id: string]; value: MemoryItem & { collection: string } };
+  memory: { key: [collection: string, id: string]; value: MemoryRow };
   /** By origin. */
   keys: { key: string; value: { lock: CryptoKey; iv: Uint8Array<ArrayBuffer>; sealed: ArrayBuffer } };
 }
 
 export type StoreName = keyof Records;
 
-export type Migration = (
-  db: IDBPDatabase,
-  transaction: IDBPTransaction<unknown, string[], "versionchange">,
-) => void | Promise<void>;
-
-/** The database's version is the length of this list. Add to its end, and never change one that has been released. */
-export const MIGRATIONS: readonly Migration[] = [
-  (db) => {
-    db.createObjectStore("chats", { keyPath: "id" });
-    db.createObjectStore("memory", { keyPath: ["collection", "id"] });
-    for (const name of ["commits", "results", "drafts", "leases", "keys"] as const) db.createObjectStore(name);
-  },
-];
+/** The stores that hold something of a chat. */
+export const CHAT_STORES: StoreName[] = ["chats", "commits", "results", "drafts", "blobs", "blobRefs"];

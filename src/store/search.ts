@@ -1,10 +1,10 @@
 import type { ChatInfo } from "../core/chat.ts";
-import { fold } from "../core/fold.ts";
 import type { Entry } from "../core/journal.ts";
 import { emptyState, textOf } from "../core/state.ts";
-import { PAGE_SIZE, readRows, toInfo } from "./chats.ts";
+import { batches, readRows, toList } from "./chats.ts";
+import { readCommits, replay } from "./commits.ts";
 import type { ChatRow } from "./schema.ts";
-import { readable, type Tables } from "./tables.ts";
+import type { Tables } from "./tables.ts";
 
 /**
  * Makes the function that finds the chats whose title or messages hold every word of a text. It keeps the text of
@@ -21,8 +21,7 @@ export function chatSearch(tables: Tables): (text: string) => Promise<ChatInfo[]
       await tables.read(["commits"], (tx) =>
         Promise.all(
           batch.map(async (row) => {
-            const commits = readable(await tx.objectStore("commits").getAll({ under: row.id }));
-            known.set(versionOf(row), normalize(shownText(commits)));
+            known.set(versionOf(row), normalize(shownText(await readCommits(tx, row))));
           }),
         ),
       );
@@ -34,7 +33,7 @@ export function chatSearch(tables: Tables): (text: string) => Promise<ChatInfo[]
       const places = [normalize(row.title), texts.get(versionOf(row))];
       return words.every((word) => places.some((place) => place?.includes(word)));
     };
-    return rows.filter(matches).map(toInfo);
+    return toList(rows.filter(matches));
   }
 
   // One at a time: a search for each keystroke would otherwise read every journal once for each.
@@ -49,22 +48,11 @@ function versionOf({ journalId, length }: ChatRow): string {
   return `${journalId} ${length}`;
 }
 
-/** Groups chats so that a group has about `PAGE_SIZE` commits. */
-function* batches(rows: ChatRow[]): Generator<ChatRow[]> {
-  let [start, commits] = [0, 0];
-  for (const [i, { length }] of rows.entries()) {
-    commits += length;
-    if (commits < PAGE_SIZE && i < rows.length - 1) continue;
-    yield rows.slice(start, i + 1);
-    [start, commits] = [i + 1, 0];
-  }
-}
-
 /** The text of the messages that the chat shows, which leaves out what a retry or an edit took back. */
 function shownText(commits: Entry[][]): string {
   const state = emptyState();
   try {
-    for (const entry of commits.flat()) fold(state, entry);
+    replay(commits, state);
   } catch {
     // The chat reports this when it is opened. It must not fail the search of the others.
   }

@@ -4,7 +4,7 @@ import type { Entry } from "../core/journal.ts";
 import type { MemoryStore } from "../core/tool.ts";
 import { exportAll } from "./archive/export.ts";
 import { importAll } from "./archive/import.ts";
-import { deleteChat, forkChat, listChats, renameChat } from "./chats.ts";
+import { deleteChat, forkChat, readRows, renameChat, toList } from "./chats.ts";
 import { Database } from "./database.ts";
 import { type JournalStore, journalStore } from "./journals.ts";
 import { deleteKey, listKeys, loadKey, saveKey } from "./keys.ts";
@@ -53,7 +53,7 @@ export function storeIn(tables: Tables): Store {
   const search = chatSearch(tables);
   return {
     journal: (chatId) => journalStore(tables, chatId),
-    listChats: (text) => (text?.trim() ? search(text) : listChats(tables)),
+    listChats: async (text) => (text?.trim() ? search(text) : toList(await readRows(tables))),
     renameChat: (chatId, title) => renameChat(tables, chatId, title),
     deleteChat: (chatId) => deleteChat(tables, chatId),
     fork: (fromChatId, toChatId, entry) => forkChat(tables, fromChatId, toChatId, entry),

@@ -4,7 +4,7 @@ import { openDB } from "idb";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Database } from "../../src/store/database.ts";
 import { journalStore } from "../../src/store/journals.ts";
-import { MIGRATIONS } from "../../src/store/schema.ts";
+import { MIGRATIONS } from "../../src/store/migrations.ts";
 
 beforeEach(() => {
   globalThis.indexedDB = new IDBFactory();

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { MIGRATIONS } from "../../src/store/schema.ts";
+import { MIGRATIONS } from "../../src/store/migrations.ts";
 import { shows, useShop } from "../durability/use-shop.ts";
 import { store } from "../support/database.ts";
 

@@ -3,7 +3,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MIGRATIONS } from "../../src/store/schema.ts";
+import { MIGRATIONS } from "../../src/store/migrations.ts";
 import buildForTests from "../support/build.ts";
 import { stored } from "../support/database.ts";
 import { diskProfile } from "../support/profile.ts";

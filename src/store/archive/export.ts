@@ -1,19 +1,35 @@
-import { CHAT_STORES } from "../chats.ts";
+import { toBase64 } from "../../core/base64.ts";
+import { AgentError } from "../../core/errors.ts";
+import { blobIdsOf, loadBlobs } from "../blobs.ts";
+import { batches, readChat, readRows } from "../chats.ts";
+import { CHAT_STORES } from "../schema.ts";
 import { readable, type Tables } from "../tables.ts";
-import { type Archive, FORMAT, VERSION } from "./format.ts";
+import { type Archive, FORMAT, tooDeepRecords, VERSION } from "./format.ts";
 
 /** Chats and memory, as JSON. Keys are in a store that this does not open. */
-export function exportAll(tables: Tables): Promise<string> {
-  return tables.read([...CHAT_STORES, "memory"], async (tx) => {
-    const rows = readable(await tx.objectStore("chats").getAll());
-    const chats = await Promise.all(
-      rows.map(async ({ journalId, length, ...chat }) => ({
-        ...chat,
-        commits: readable(await tx.objectStore("commits").getAll({ under: chat.id })),
-        results: readable(await tx.objectStore("results").getAll({ under: chat.id })),
-      })),
-    );
-    const memory = readable(await tx.objectStore("memory").getAll());
-    return JSON.stringify({ format: FORMAT, version: VERSION, chats, memory } satisfies Archive);
-  });
+export async function exportAll(tables: Tables): Promise<string> {
+  const memory = readable(await tables.read(["memory"], (tx) => tx.objectStore("memory").getAll()));
+  const archive: Archive = { format: FORMAT, version: VERSION, chats: [], memory, images: [], files: [] };
+  const exported = new Set<string>();
+
+  for (const batch of batches(await readRows(tables))) {
+    const { chats, blobs } = await tables.read(CHAT_STORES, async (tx) => {
+      const chats = (await Promise.all(batch.map(({ id }) => readChat(tx, id)))).filter((chat) => chat !== undefined);
+      const ids = [...blobIdsOf(chats.flatMap(({ commits }) => commits))].filter((id) => !exported.has(id));
+      return { chats, blobs: await loadBlobs(tx, ids) };
+    });
+    archive.chats.push(...chats);
+    for (const [id, data] of blobs) {
+      exported.add(id);
+      if (typeof data === "string") archive.images.push({ id, data });
+      else archive.files.push({ id, data: toBase64(data) });
+    }
+  }
+  if (tooDeepRecords(archive).length > 0) archive.deep = true;
+
+  try {
+    return JSON.stringify(archive);
+  } catch {
+    throw new AgentError("too_large", "The export would be over 500 MB. Delete chats that have large files first.");
+  }
 }

@@ -1,68 +1,101 @@
+import { fromBase64 } from "../../core/base64.ts";
 import type { ImportResult } from "../../core/bridge.ts";
-import { fold } from "../../core/fold.ts";
-import { newId } from "../../core/id.ts";
 import type { Entry } from "../../core/journal.ts";
-import { canonicalJson } from "../../core/json.ts";
-import { callsOf, emptyState, isOpen } from "../../core/state.ts";
-import { CHAT_STORES, removeChat } from "../chats.ts";
+import { canonicalJson, sameJson } from "../../core/json.ts";
+import { callsOf, isOpen } from "../../core/state.ts";
+import { type Blobs, blobIdsOf, detachImages } from "../blobs.ts";
+import { readChat, type SavedChat, writeChat } from "../chats.ts";
+import { replay } from "../commits.ts";
+import { CHAT_STORES, type MemoryRow } from "../schema.ts";
 import { readable, type Tables, type Transaction } from "../tables.ts";
-import { type ArchivedChat, parseArchive, refusal } from "./format.ts";
+import type { Archive } from "./format.ts";
+import { parseArchive, refuseImport } from "./parse.ts";
+
+/** How many memory items are written before their answers are awaited. */
+const WRITES_AT_ONCE = 2000;
 
 /** Merges an export into what is here, in one transaction. Nothing here is lost, and nothing arrives twice. */
 export async function importAll(
   tables: Tables,
   file: string | Blob,
 ): Promise<ImportResult & { collections: string[] }> {
-  const archive = parseArchive(typeof file === "string" ? file : await file.text());
-  const chats = archive.chats.map(pauseImported);
+  const archive = await parseArchive(file);
+  const blobs = decodeBlobs(archive);
+  const chats = archive.chats.map((chat) => pauseImported(withDetachedImages(chat, blobs)));
 
   return tables.write([...CHAT_STORES, "memory"], async (tx) => {
     let added = 0;
-    for (const chat of chats) if (await merge(tx, chat)) added++;
-
-    const collections: string[] = [];
-    for (const { collection, id, value, createdAt, updatedAt } of archive.memory) {
-      const here = await tx.objectStore("memory").get([collection, id]);
-      if (here && here.updatedAt >= updatedAt) continue;
-      await tx.objectStore("memory").put({ collection, id, value, createdAt, updatedAt }, [collection, id]);
-      collections.push(collection);
-    }
-    return { chats: added, memory: collections.length, collections: [...new Set(collections)] };
+    for (const chat of chats) if (await mergeChat(tx, chat, blobs)) added++;
+    const items = await mergeMemory(tx, archive.memory);
+    return { chats: added, memory: items.length, collections: [...new Set(items.map((item) => item.collection))] };
   });
 }
 
+function decodeBlobs({ images, files }: Archive): Blobs {
+  const blobs: Blobs = new Map(images.map(({ id, data }) => [id, data]));
+  try {
+    for (const { id, data } of files) blobs.set(id, fromBase64(data));
+  } catch {
+    refuseImport("It is damaged: an attached file is not base64.");
+  }
+  return blobs;
+}
+
+/** Version 1 has each image in its entry. Version 2 refers to blobs, which must be in the file. */
+function withDetachedImages(chat: SavedChat, blobs: Blobs): SavedChat {
+  const commits = chat.commits.map((commit) => detachImages(commit, blobs));
+  const lacksImage = [...blobIdsOf(commits, "image")].some((id) => typeof blobs.get(id) !== "string");
+  const lacksFile = [...blobIdsOf(commits, "file")].some((id) => typeof blobs.get(id) !== "object");
+  if (lacksImage || lacksFile) refuseImport(`In the chat "${chat.id}", an image or a file is missing.`);
+  return { ...chat, commits };
+}
+
 /** A file must not be able to make anything run: its unfinished run is paused, and its approvals are void. */
-function pauseImported(chat: ArchivedChat): ArchivedChat {
-  const state = emptyState();
-  for (const entry of chat.commits.flat()) fold(state, entry);
+function pauseImported(chat: SavedChat): SavedChat {
+  const state = replay(chat.commits);
   const finished = state.run ? state.turns.slice(0, -1) : state.turns;
-  if (finished.flatMap(callsOf).some(isOpen)) throw refusal(`In the chat "${chat.id}", a call has lost its result.`);
+  if (finished.flatMap(callsOf).some(isOpen)) refuseImport(`In the chat "${chat.id}", a call has lost its result.`);
 
   const harmless = !state.run && state.approvedScopes.size === 0;
   return harmless ? chat : { ...chat, commits: [...chat.commits, [{ type: "import", at: chat.updatedAt }]] };
 }
 
-/** Whether anything was written. A chat that has gone another way here is kept, and the file's comes in beside it. */
-async function merge(tx: Transaction, chat: ArchivedChat): Promise<boolean> {
-  const { id, title, createdAt, updatedAt, commits, results } = chat;
-  const here = canonicalText(readable(await tx.objectStore("commits").getAll({ under: id })));
-  const there = canonicalText(commits);
-  if (here.startsWith(there)) return false;
-  if (!there.startsWith(here)) return merge(tx, { ...chat, id: `${id}~2` });
-
-  const kept = await tx.objectStore("chats").get(id);
-  const row = { id, title: kept?.title ?? title, createdAt, updatedAt, journalId: newId(), length: commits.length };
-  await Promise.all([
-    removeChat(tx, id),
-    tx.objectStore("chats").put(row, id),
-    ...commits.map((commit, position) => tx.objectStore("commits").put(commit, [id, position])),
-    ...results.map((result) => tx.objectStore("results").put(result, [id, result.callId])),
-  ]);
+/** Whether anything was written. If the chat here has diverged from the file's, the file's gets another id. */
+async function mergeChat(tx: Transaction, chat: SavedChat, blobs: Blobs): Promise<boolean> {
+  const saved = await readChat(tx, chat.id);
+  const here = comparable(saved?.commits ?? []);
+  const there = comparable(chat.commits);
+  const diverged = here.some((entry, i) => i < there.length && !isSame(entry, there[i]));
+  if (diverged) return mergeChat(tx, { ...chat, id: `${chat.id}~2` }, blobs);
+  if (there.length <= here.length) return false;
+  await writeChat(tx, { ...chat, title: saved?.title ?? chat.title }, blobs);
   return true;
 }
 
-/** A journal as text that begins with the text of any journal that it continues. Tools may have reordered a file's keys. */
-function canonicalText(commits: Entry[][]): string {
-  const entries = commits.flat().filter((entry) => entry.type !== "import");
-  return entries.map((entry) => canonicalJson(entry)).join("\n");
+/** A journal's entries without what depends on the browser that holds it: its imports, and where its images are. */
+function comparable(commits: Entry[][]): Entry[] {
+  return detachImages(commits.flat(), new Map()).filter((entry) => entry.type !== "import");
+}
+
+/** An editor may have reordered the file's keys. */
+function isSame(a: unknown, b: unknown): boolean {
+  return sameJson(a, b) || canonicalJson(a) === canonicalJson(b);
+}
+
+/** Writes the items that are later than their copies here, and resolves to them. */
+async function mergeMemory(tx: Transaction, items: MemoryRow[]): Promise<MemoryRow[]> {
+  const memory = tx.objectStore("memory");
+  const keyOf = ({ collection, id }: MemoryRow) => JSON.stringify([collection, id]);
+  const updates = new Map(readable(await memory.getAll()).map((item) => [keyOf(item), item.updatedAt]));
+  const later: MemoryRow[] = [];
+  for (const item of items) {
+    if (item.updatedAt <= (updates.get(keyOf(item)) ?? Number.NEGATIVE_INFINITY)) continue;
+    updates.set(keyOf(item), item.updatedAt);
+    later.push(item);
+  }
+
+  const put = ({ collection, id, value, createdAt, updatedAt }: MemoryRow) =>
+    memory.put({ collection, id, value, createdAt, updatedAt }, [collection, id]);
+  for (let i = 0; i < later.length; i += WRITES_AT_ONCE) await Promise.all(later.slice(i, i + WRITES_AT_ONCE).map(put));
+  return later;
 }

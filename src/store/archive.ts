@@ -1,2 +1,0 @@
-export { exportAll } from "./archive/export.ts";
-export { importAll } from "./archive/import.ts";

@@ -1,0 +1,84 @@
+// Images and attached files are stored once, beside the journals, so that a journal can be read without them.
+
+import type { ImagePart } from "../core/chat.ts";
+import { fingerprint } from "../core/id.ts";
+import type { Entry } from "../core/journal.ts";
+import type { BlobData } from "./schema.ts";
+import type { Transaction } from "./tables.ts";
+
+/** An image as a stored commit holds it. With a `blobId`, its `data` is empty. */
+export interface StoredImage extends ImagePart {
+  blobId?: string;
+}
+
+/** By id. */
+export type Blobs = Map<string, BlobData>;
+
+function mapImages(entry: Entry, change: (image: StoredImage) => StoredImage): Entry {
+  if (entry.type === "result" && entry.images) return { ...entry, images: entry.images.map(change) };
+  if (entry.type !== "send") return entry;
+  return { ...entry, parts: entry.parts.map((part) => (part.type === "image" ? change(part) : part)) };
+}
+
+/** The commit as it is stored. The data of its images goes into `blobs`. */
+export function detachImages(commit: Entry[], blobs: Blobs): Entry[] {
+  return commit.map((entry) =>
+    mapImages(entry, (image) => {
+      if (!image.data) return image;
+      // From the content, so that an image has one id in every browser. Plain http has no `crypto.subtle` to hash with.
+      const blobId = `${fingerprint(image.data)}-${image.data.length}`;
+      blobs.set(blobId, image.data);
+      return { ...image, data: "", blobId };
+    }),
+  );
+}
+
+/** Stored commits, with the data of their images put back. */
+export async function attachImages(tx: Transaction, commits: Entry[][]): Promise<Entry[][]> {
+  const blobs = await loadBlobs(tx, blobIdsOf(commits, "image"));
+  if (blobs.size === 0) return commits;
+  const attach = ({ blobId, ...image }: StoredImage) =>
+    blobId ? { ...image, data: blobs.get(blobId) as string } : image;
+  return commits.map((commit) => commit.map((entry) => mapImages(entry, attach)));
+}
+
+/** The blobs that stored commits refer to: all of them, or those of one type. */
+export function blobIdsOf(commits: Entry[][], type?: "image" | "file"): Set<string> {
+  const ids = new Set<string>();
+  for (const entry of commits.flat()) {
+    for (const part of entry.type === "send" ? entry.parts : (entry.type === "result" && entry.images) || []) {
+      const id = part.type === "file" ? part.id : part.type === "image" && (part as StoredImage).blobId;
+      if (id && part.type === (type ?? part.type)) ids.add(id);
+    }
+  }
+  return ids;
+}
+
+export async function loadBlobs(tx: Transaction, ids: Iterable<string>): Promise<Blobs> {
+  const blobs: Blobs = new Map();
+  await Promise.all(
+    Array.from(ids, async (id) => {
+      const data = await tx.objectStore("blobs").get(id);
+      if (data) blobs.set(id, data);
+    }),
+  );
+  return blobs;
+}
+
+/** Records that the chat uses `ids`, and saves those of them that are in `blobs`. A saved blob is never replaced. */
+export async function saveBlobs(tx: Transaction, chatId: string, ids: Iterable<string>, blobs?: Blobs): Promise<void> {
+  for (const id of ids) {
+    const data = blobs?.get(id);
+    if (data && !(await tx.objectStore("blobs").has(id))) await tx.objectStore("blobs").put(data, id);
+    await tx.objectStore("blobRefs").put(id, [chatId, id]);
+  }
+}
+
+/** Deletes the blobs that only this chat uses. */
+export async function releaseBlobs(tx: Transaction, chatId: string): Promise<void> {
+  const refs = tx.objectStore("blobRefs");
+  const [own] = await Promise.all([refs.getAllKeys({ under: chatId }), refs.clear({ under: chatId })]);
+  if (own.length === 0) return;
+  const used = new Set(await refs.getAll());
+  await Promise.all(own.map(([, id]) => used.has(id) || tx.objectStore("blobs").delete(id)));
+}

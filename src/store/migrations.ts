@@ -1,0 +1,41 @@
+// How the database gets from each version to the next. See docs/storage.md before adding to it.
+
+import type { IDBPDatabase } from "idb";
+import { type Blobs, detachImages, saveBlobs } from "./blobs.ts";
+import { fromIdb, type IdbTransaction } from "./idb-transaction.ts";
+import { readable, type Transaction } from "./tables.ts";
+import { waitsAfter } from "./waiting.ts";
+
+/** `quotaIsFull` says that the last attempt ran out of space. */
+export type Migration = (db: IDBPDatabase, transaction: IdbTransaction, quotaIsFull: boolean) => void | Promise<void>;
+
+/** The database's version is the length of this list. Add to its end, and never change one that has been released. */
+export const MIGRATIONS: readonly Migration[] = [
+  (db) => {
+    db.createObjectStore("chats", { keyPath: "id" });
+    db.createObjectStore("memory", { keyPath: ["collection", "id"] });
+    for (const name of ["commits", "results", "drafts", "leases", "keys"]) db.createObjectStore(name);
+  },
+  async (db, transaction, quotaIsFull) => {
+    for (const name of ["blobs", "blobRefs", "memoryChanges", "vectors"]) db.createObjectStore(name);
+    // Moving an image needs room for a copy. Images can be read in place too, and a user with no room must still be
+    // able to open the database, to delete chats.
+    if (!quotaIsFull) await upgradeChats(fromIdb(transaction));
+  },
+];
+
+/** Moves images out of the journals, and marks the chats that wait for the user. */
+async function upgradeChats(tx: Transaction): Promise<void> {
+  for (const row of readable(await tx.objectStore("chats").getAll())) {
+    const commits = await tx.objectStore("commits").getAll({ under: row.id });
+    for (const [position, commit] of commits.entries()) {
+      const blobs: Blobs = new Map();
+      const detached = detachImages(commit ?? [], blobs);
+      if (blobs.size === 0) continue;
+      await saveBlobs(tx, row.id, blobs.keys(), blobs);
+      await tx.objectStore("commits").put(detached, [row.id, position]);
+    }
+    const waiting = !commits.includes(null) && readable(commits).flat().reduce(waitsAfter, false);
+    if (waiting) await tx.objectStore("chats").put({ ...row, waiting }, row.id);
+  }
+}
