@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { calling, decide, eventually, never, post, shows, stored, useShop, view } from "./use-shop.ts";
+import { calling, decide, eventually, never, post, shows, stallsAfter, stored, useShop, view } from "./use-shop.ts";
 
 const world = useShop();
 const requests = () => world.shop.server.requests;
@@ -23,7 +23,7 @@ async function tabWithData() {
 test("an export carries chats and memory to another browser, where an open chat shows them and goes on", async () => {
   const [home, away] = [await tabWithData(), await elsewhere()];
   const file = await exported(home);
-  expect(JSON.parse(file)).toMatchObject({ format: "tabloop", version: 1 });
+  expect(JSON.parse(file)).toMatchObject({ format: "tabloop", version: 2 });
   expect(await importing(away, file)).toEqual({ chats: 2, memory: 1 });
   expect(await away.evaluate(() => chat.getSnapshot())).toEqual(await home.evaluate(() => chat.getSnapshot()));
   expect(await exported(away)).toBe(file);
@@ -94,7 +94,7 @@ test("a file that is not a whole export is refused with the reason, and changes 
     ["<html>", "not JSON"],
     ["null", "not a Tabloop export"],
     ['{"chats":[]}', "not a Tabloop export"],
-    [edited((data) => Object.assign(data, { version: 2 })), "version 2"],
+    [edited((data) => Object.assign(data, { version: 3 })), "version 3"],
     [edited((data) => Object.assign(data, { version: "1" })), "damaged: version"],
     [edited((data) => Object.assign(data.chats[1], { id: "" })), "chats[1].id"],
     [file.replace('"state":"done"', '"state":"Done"'), ".state is missing or wrong"],
@@ -164,6 +164,19 @@ describe("an unfinished run", () => {
     await shows(away, { status: "idle", said: ["user: Pay", "user: Queued", "user: New", "assistant: Done."] });
     expect([requests().length, world.shop.jobs()]).toEqual([2, ["pay rent"]]);
   });
+});
+
+test("a run of a provider that this version does not know arrives paused, and goes on with this page's", async () => {
+  world.script(stallsAfter("So far"));
+  const home = await world.tab();
+  await post(home, "Hi");
+  await eventually(requests).toHaveLength(1);
+  const away = await elsewhere();
+  await importing(away, (await exported(home)).replace('"provider":"anthropic"', '"provider":"invented-later"'));
+  await shows(away, { status: "paused: imported" });
+  await away.reload();
+  await shows(away, { status: "paused: imported" });
+  expect(await away.evaluate(() => chat.resume())).toMatchObject({ status: "done" });
 });
 
 test("a file cannot approve a call that a limit held back", async () => {

@@ -91,3 +91,20 @@ test("a write that throws keeps none of its work", async () => {
   await expect(writing).rejects.toMatchObject({ code: "storage_full" });
   expect(await commitsIn(database)).toHaveLength(40);
 });
+
+test("a transaction may take minutes while it makes progress, and so may an upgrade", async () => {
+  const slow = async (tx) => {
+    for (let i = 0; i < 5; i++) {
+      await tx.objectStore("commits").get(["chat 0", i]);
+      vi.advanceTimersByTime(50_000);
+    }
+  };
+  await (await filled()).write(["commits"], slow);
+  expect(await commitsIn(withMigration((_, transaction) => slow(transaction)))).toHaveLength(40);
+});
+
+test("a transaction that gets no answer is reported", async () => {
+  const database = await filled();
+  const stalled = database.read(["commits"], () => new Promise(() => {}));
+  expect(await failureOf(stalled)).toMatchObject({ message: expect.stringContaining("did not answer") });
+});

@@ -1,33 +1,21 @@
 // What earlier versions saved must open in every later one.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
-import { shows, useShop } from "../durability/use-shop.ts";
-import { store } from "../support/database.ts";
+import { decide, shows, useShop } from "../durability/use-shop.ts";
+import { restore, stored } from "../support/database.ts";
+import { FORMATS, readFixture } from "./fixtures.ts";
 
 const world = useShop();
-const FIXTURES = join(import.meta.dirname, "../fixtures");
-const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith("format-"));
-const read = (format, file) => readFileSync(join(FIXTURES, format, file), "utf8");
+/** How every PNG begins, in base64. */
+const PNG_START = "iVBORw0KGgo";
+const read = (format, file) => readFixture(format, file, world.shop.server);
 
 const OPENERS = {
   async database(format) {
-    const { version, keyPaths, stores } = JSON.parse(read(format, "database.json"));
-    const page = await world.open();
-    await page.evaluate(
-      async ([version, keyPaths]) => {
-        const request = indexedDB.open("tabloop:default", version);
-        request.onupgradeneeded = () => {
-          for (const name in keyPaths) request.result.createObjectStore(name, { keyPath: keyPaths[name] });
-        };
-        await new Promise((resolve) => request.addEventListener("success", resolve));
-        request.result.close();
-      },
-      [version, keyPaths],
-    );
-    await store(page, stores);
+    await restore(await world.open(), JSON.parse(read(format, "database.json")));
     return world.tab();
   },
   async export(format) {
@@ -81,4 +69,25 @@ describe.each(FORMATS)("%s", (format) => {
     expect(await page.evaluate(() => agent.chats.search("payments"))).toMatchObject([{ id: "a", title: "Payments" }]);
     expect(await page.evaluate(() => agent.memory().list())).toMatchObject([{ value: { text: "Buy milk" } }]);
   });
+});
+
+// The first fixture has no image, key or waiting run.
+test.each(FORMATS.slice(1))("%s keeps its images and key, and its run still waits for approval", async (format) => {
+  const page = await OPENERS.database(format);
+  const marked = (await page.evaluate(() => agent.chats.list())).filter(({ waiting }) => waiting);
+  expect(marked).toMatchObject([{ id: "waiting" }]);
+  expect(await page.evaluate(() => agent.keys.has({ provider: "anthropic" }))).toBe(true);
+  expect(JSON.stringify((await stored(page)).commits)).not.toContain(PNG_START);
+  expect(await page.evaluate((file) => agent.import(file), read(format, "export.json"))).toEqual({
+    chats: 0,
+    memory: 0,
+  });
+
+  await page.evaluate(() => void Object.assign(window, { chat: agent.chat("waiting") }));
+  await shows(page, { status: "approval", calls: ["photograph done", "wire approval"] });
+  await decide(page, "approve", 1);
+  await shows(page, { status: "idle", calls: ["photograph done", "wire done"] });
+  expect(world.shop.jobs()).toEqual(["wire rent"]);
+  expect(JSON.stringify(world.shop.server.requests[0].body).split(PNG_START)).toHaveLength(3);
+  expect(await page.evaluate(() => agent.chats.list())).not.toContainEqual(expect.objectContaining({ waiting: true }));
 });

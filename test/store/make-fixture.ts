@@ -1,7 +1,8 @@
-// Saves the present stored format as a fixture: node test/run.js test/store/make-fixture.ts
-// Run it once for each new version of the database, and never edit the fixtures of earlier ones. Models are scripted.
+// Saves a database and its export as a fixture: node test/run.js test/store/make-fixture.ts [NAME CHECKOUT]
+// Run it once for each new version of the database, and never edit the fixtures of earlier ones. With CHECKOUT, a
+// folder in which `npm test` has built another version, it is that version which writes. Models are scripted.
 
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
 import buildForTests from "../support/build.ts";
@@ -21,6 +22,8 @@ const ANSWERS = [
   { text: "Cut short", finish: "length" },
   ", and finished.",
   { status: 400 },
+  { calls: [{ name: "photograph", input: {} }] },
+  calling("wire rent"),
 ];
 
 /** Runs in the page, and makes every type of entry. */
@@ -34,6 +37,15 @@ async function makeChats() {
   await chat.send("Say more.");
   await chat.resume();
   await failure(chat.send("This one fails."));
+
+  const canvas = new OffscreenCanvas(2, 2);
+  canvas.getContext("2d").fillRect(0, 0, 1, 1);
+  const image = await canvas.convertToBlob();
+  const removeCamera = agent.addTools([tool("photograph", () => image)]);
+  void agent.chat("waiting").send(["Wire the rent on this bill.", image]);
+  await until(agent.chat("waiting"), ({ status }) => status === "approval");
+  removeCamera();
+  await agent.keys.set({ provider: "anthropic" }, "sk-ant-not-a-real-key", { remember: "device" });
 
   // Enough tools for the router, and more words than the model turns out to take.
   const many = Array.from({ length: 20 }, (_, i) => defineTool({ name: `t${i}`, description: "A tool.", run() {} }));
@@ -63,28 +75,36 @@ async function makeChats() {
   await agent.memory().put("milk", { text: "Buy milk" });
 }
 
-await buildForTests();
+const [name = `format-${MIGRATIONS.length}`, checkout] = process.argv.slice(2);
+if (!checkout) await buildForTests();
 const site = await startSite();
+if (checkout) site.routes["/kit.js"] = { body: readFileSync(join(checkout, ".cache/kit/kit.js")) };
 const shop = await openShop(site, { contextTokens: 2500, answer: () => ANSWERS.shift() ?? "Noted." });
 const profile = diskProfile();
 try {
   await profile.start();
   const page = await profile.context.newPage();
   await page.goto(`${site.url}/one?options={"limits":{"maxResultChars":200}}`);
+  await page.evaluate(() => chat.ready);
+  // A fixture is JSON, so the CryptoKey that encrypts a device key must give up its bytes.
+  await page.workers()[0].evaluate(() => {
+    const generate = crypto.subtle.generateKey.bind(crypto.subtle);
+    crypto.subtle.generateKey = (algorithm, _, uses) => generate(algorithm, true, uses);
+  });
   await page.evaluate(makeChats);
   let stores = await stored(page);
   while (!stores.drafts.some(([, draft]) => draft.parts.length > 0)) stores = await stored(page);
-  const keyPaths = await page.evaluate(async () => {
+  const layout = await page.evaluate(async () => {
     const request = indexedDB.open("tabloop:default");
     await new Promise((resolve) => request.addEventListener("success", resolve));
-    const names = [...request.result.objectStoreNames];
-    return Object.fromEntries(names.map((name) => [name, request.result.transaction(name).objectStore(name).keyPath]));
+    const db = request.result;
+    const keyPaths = [...db.objectStoreNames].map((name) => [name, db.transaction(name).objectStore(name).keyPath]);
+    return { version: db.version, keyPaths: Object.fromEntries(keyPaths) };
   });
 
-  const version = MIGRATIONS.length;
-  const folder = join(import.meta.dirname, `../fixtures/format-${version}`);
+  const folder = join(import.meta.dirname, "../fixtures", name);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "database.json"), JSON.stringify({ version, keyPaths, stores }), { flag: "wx" });
+  writeFileSync(join(folder, "database.json"), JSON.stringify({ ...layout, stores }), { flag: "wx" });
   writeFileSync(join(folder, "export.json"), await page.evaluate(() => agent.export()));
 } finally {
   await profile.remove();

@@ -148,7 +148,7 @@ export const entry = byType<Entry, "at">(
     after_step: {},
     offer: { tools: v.array(text) },
     compact: { resultsFrom: maybeNumber, turnsFrom: maybeNumber, summary: maybeText, budget: maybeNumber },
-    window: { model: text, tokens: number },
+    window: { model: text, tokens: number, imageBytes: maybeNumber },
     usage: { usage },
     end: {
       status: v.picklist(["done", "limit", "failed"]),

@@ -2,7 +2,7 @@ import { fromBase64 } from "../../core/base64.ts";
 import type { ImportResult } from "../../core/bridge.ts";
 import type { Entry } from "../../core/journal.ts";
 import { canonicalJson, sameJson } from "../../core/json.ts";
-import { callsOf, isOpen } from "../../core/state.ts";
+import { callsOf, emptyState, isOpen } from "../../core/state.ts";
 import { type Blobs, blobIdsOf, detachImages } from "../blobs.ts";
 import { readChat, type SavedChat, writeChat } from "../chats.ts";
 import { replay } from "../commits.ts";
@@ -52,7 +52,12 @@ function withDetachedImages(chat: SavedChat, blobs: Blobs): SavedChat {
 
 /** A file must not be able to make anything run: its unfinished run is paused, and its approvals are void. */
 function pauseImported(chat: SavedChat): SavedChat {
-  const state = replay(chat.commits);
+  const state = emptyState();
+  try {
+    replay(chat.commits, state);
+  } catch {
+    refuseImport(`The chat "${chat.id}" is damaged: an entry lacks something.`);
+  }
   const finished = state.run ? state.turns.slice(0, -1) : state.turns;
   if (finished.flatMap(callsOf).some(isOpen)) refuseImport(`In the chat "${chat.id}", a call has lost its result.`);
 
