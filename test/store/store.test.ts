@@ -9,8 +9,8 @@ import { append, call, END, entriesOf, file, image, response, result, START, sen
 const TABLES = { IndexedDB: () => new Database("test"), memory: inMemoryTables };
 
 describe.each(Object.keys(TABLES))("in %s", (kind) => {
-  let tables;
-  let store;
+  let tables = TABLES[kind]();
+  let store = storeIn(tables);
   beforeEach(() => {
     globalThis.indexedDB = new IDBFactory();
     tables = TABLES[kind]();
@@ -86,17 +86,17 @@ describe.each(Object.keys(TABLES))("in %s", (kind) => {
   });
 
   test("the list marks a chat for as long as its run waits for the user", async () => {
-    const after = async (...entries) => {
+    const waitingAfter = async (...entries) => {
       await append(store, "a", ...entries);
       return (await store.listChats())[0].waiting;
     };
     const wait = { type: "wait", at: 3, for: "approval" };
-    expect(await after(send("r", "Pay"), response("r", call("c")))).toBeUndefined();
-    expect(await after(wait)).toBe(true);
-    expect(await after(send("queued", "More"), { type: "stop", at: 4, runId: "queued" })).toBe(true);
-    expect(await after({ type: "takeover", at: 5, driver: "page", keyed: [] })).toBeUndefined();
-    expect(await after({ ...wait, for: "network" })).toBeUndefined();
-    expect(await after(wait, { type: "stop", at: 6, runId: "r" })).toBeUndefined();
+    expect(await waitingAfter(send("r", "Pay"), response("r", call("c")))).toBeUndefined();
+    expect(await waitingAfter(wait)).toBe(true);
+    expect(await waitingAfter(send("queued", "More"), { type: "stop", at: 4, runId: "queued" })).toBe(true);
+    expect(await waitingAfter({ type: "takeover", at: 5, driver: "page", keyed: [] })).toBeUndefined();
+    expect(await waitingAfter({ ...wait, for: "network" })).toBeUndefined();
+    expect(await waitingAfter(wait, { type: "stop", at: 6, runId: "r" })).toBeUndefined();
   });
 
   test("a search follows the chat, and does not find what a retry or an edit took back", async () => {
