@@ -14,10 +14,10 @@ type KeyOf<T> = T extends unknown ? keyof T : never;
 type FieldOf<T, Key> = T extends unknown ? (Key extends keyof T ? T[Key] : undefined) : never;
 
 /** A schema for every field of `T`. */
-export type Fields<T, Omitted = never> = { [Key in Exclude<KeyOf<T>, Omitted>]: v.GenericSchema<FieldOf<T, Key>> };
+type Fields<T, Omitted = never> = { [Key in Exclude<KeyOf<T>, Omitted>]: v.GenericSchema<FieldOf<T, Key>> };
 
 export function object<T>(fields: Fields<T>): v.GenericSchema<T> {
-  return v.object(fields) as v.GenericSchema<T>;
+  return v.object(fields as v.ObjectEntries) as v.GenericSchema<T>;
 }
 
 /** A union of objects that differ in `type`. All of them have the `common` fields. */

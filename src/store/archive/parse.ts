@@ -37,19 +37,14 @@ const schema = v.object({
 export async function parseArchive(file: string | Blob): Promise<Archive> {
   // `trim` also takes off a byte order mark.
   const source = (await readText(file)).trim();
-  const data: unknown = parseJson(source);
+  const data = parseJson(source);
   if (data === undefined) refuseImport(source ? "It is not JSON, or it is cut short." : "It is empty.");
   if (!isObject(data) || data.format !== FORMAT) refuseImport("It is JSON, but not a Tabloop export.");
   if (typeof data.version === "number" && data.version !== 1 && data.version !== VERSION) {
     refuseImport(`It is of version ${data.version}, and this Tabloop reads versions 1 and ${VERSION}.`);
   }
 
-  const [issue] = v.safeParse(schema, data, { abortEarly: true }).issues ?? [];
-  const path = issue?.path?.map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-  if (issue) refuseImport(`It is damaged: ${path?.slice(1)} is missing or wrong.`);
-
-  // The input is kept, since Valibot's output has its keys in another order.
-  const { version, chats, memory, images = [], files = [], deep } = data as v.InferInput<typeof schema>;
+  const { version, chats, memory, images = [], files = [], deep } = checked(data);
   const whole = chats.map(
     (chat): SavedChat => ({ ...chat, commits: markDamaged(chat.commits, chat), results: readable(chat.results) }),
   );
@@ -59,6 +54,14 @@ export async function parseArchive(file: string | Blob): Promise<Archive> {
     refuseImport(`It holds data that is nested more than ${MAX_DEPTH} levels deep.`);
   }
   return archive;
+}
+
+/** Gives its input back, since Valibot's output has its keys in another order. */
+function checked(data: unknown): v.InferInput<typeof schema> {
+  const [issue] = v.safeParse(schema, data, { abortEarly: true }).issues ?? [];
+  const path = issue?.path?.map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+  if (issue) refuseImport(`It is damaged: ${path?.slice(1)} is missing or wrong.`);
+  return data as v.InferInput<typeof schema>;
 }
 
 async function readText(file: string | Blob): Promise<string> {
