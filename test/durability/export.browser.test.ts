@@ -100,7 +100,7 @@ test("a file that is not a whole export is refused with the reason, and changes 
     [file.replace('"state":"done"', '"state":"Done"'), ".state is missing or wrong"],
     [edited((data) => delete data.memory[0].id), "memory[0].id"],
     [edited((data) => delete data.chats[1].commits[0][0].parts), "chats[1].commits[0][0].parts"],
-    [edited((data) => data.chats[1].commits.push([{ type: "constructor", at: 1 }])), "chats[1].commits[4][0]"],
+    [edited((data) => data.chats[1].commits.unshift([{ type: "constructor", at: 1 }])), "chats[1].commits[0][0]"],
     [file.replace(/\{"at":\d+,"type":"result","callId":"/, "$&x"), "a call has lost its result"],
   ];
   const away = await elsewhere();

@@ -54,6 +54,7 @@ describe.each(FORMATS)("%s", (format) => {
     expect(requests[1].results[0]).toContain("order-".repeat(50));
 
     await turnTo("compacted");
+    await page.evaluate(() => agent.configure({ model: { ...model, contextWindow: 2500 } }));
     await goOn("send", "More");
     expect(requests[2].messages[0].text).toContain("A summary of the earlier part");
 
