@@ -41,7 +41,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
     #setupRequest: SetupRequest | undefined;
 
     // These follow from the attributes and properties, and are made again when they are next needed.
-    #saved: Saved | undefined;
+    #saved: (Saved & { name: string }) | undefined;
     #models: ModelChoice | undefined;
     #settings: Settings | undefined;
     /** Set once the agent has its models, and its chat may be opened. */
@@ -90,7 +90,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
     set chat(chat: Chat) {
       if (chat === this.#chat) return;
       this.#chat = chat;
-      for (const record of Object.values(this.#storage)) record.set({ chatId: chat.id });
+      for (const record of [this.#storage.tab, this.#storage.device]) record.set({ chatId: chat.id });
       this.#invalidate();
       this.dispatchEvent(new Event("chatchange"));
     }
@@ -145,7 +145,6 @@ export function defineElement(loadLocal?: LocalLoader): void {
 
     attributeChangedCallback(name: string, before: string | null, after: string | null): void {
       if (before === after) return;
-      if (name === "name") this.#saved = undefined;
       if (AGENT_ATTRIBUTES.includes(name)) this.#dropOwnAgent();
       if (name === "system") this.#ownAgent?.configure({ system: after ?? "" });
       else if ([...AGENT_ATTRIBUTES, ...MODEL_ATTRIBUTES].includes(name)) this.#invalidateModels();
@@ -153,7 +152,8 @@ export function defineElement(loadLocal?: LocalLoader): void {
     }
 
     get #storage(): Saved {
-      this.#saved ??= savedFor(nameOf(this));
+      const name = nameOf(this);
+      if (this.#saved?.name !== name) this.#saved = { ...savedFor(name), name };
       return this.#saved;
     }
 

@@ -6,6 +6,7 @@ import {
   button,
   eventually,
   field,
+  focused,
   gate,
   inlineElement,
   part,
@@ -17,9 +18,6 @@ import {
 } from "./widget.ts";
 
 const world = useWidget();
-
-const focused = (page) =>
-  page.evaluate(() => document.querySelector("tabloop-chat").shadowRoot.activeElement?.getAttribute("aria-label"));
 
 test("the module can be imported on a server", async () => {
   expect(Object.keys(await import("../../dist/widget.js"))).toEqual([]);

@@ -2,6 +2,8 @@
 
 export const KEY = "sk-test-123";
 
+export const LAUNCHER = "/dist/tabloop.launcher.js";
+
 /** An orange rectangle, 120 by 80. */
 export const PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAHgAAABQAQMAAADoVSPKAAAAA1BMVEX3kAkfbGoxAAAAEklEQVR42mNgGAWjYBSMgpEJAAUAAAEFu6vEAAAAAElFTkSuQmCC",

@@ -2,7 +2,7 @@
 
 import axe from "axe-core";
 import { expect, test } from "vitest";
-import { stringsFor } from "../../src/widget/strings.ts";
+import { stringsFor } from "../../src/widget/strings/index.ts";
 import { ask, button, field, gate, KEY, PNG, part, press, say, scriptTag, sees, useWidget } from "./widget.ts";
 
 const world = useWidget();

@@ -37,6 +37,10 @@ export const field = (page) => page.locator("tabloop-chat textarea");
 export const part = (page, name) => page.locator(`tabloop-chat [part~=${name}]`);
 export const lastAnswer = (page) => part(page, "assistant").last().locator(".text").last();
 
+/** The label of the control in the widget that has the focus. */
+export const focused = (page) =>
+  page.evaluate(() => document.querySelector("tabloop-chat").shadowRoot.activeElement?.getAttribute("aria-label"));
+
 export async function say(page, text) {
   await field(page).fill(text);
   await field(page).press("Enter");

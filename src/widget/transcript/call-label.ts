@@ -25,6 +25,8 @@ const BUILT_IN = new Map<string, (input: Input) => [Key, unknown?]>([
   ["final_answer", () => ["toolFinalAnswer"]],
 ]);
 
+const MEMORY_FIELDS = ["action", "value", "query", "id"];
+
 const MEMORY_ACTIONS = new Map<unknown, Key>([
   ["save", "toolSaveItem"],
   ["search", "toolSearchItems"],
@@ -41,8 +43,9 @@ export function callLabel(call: ToolPart, strings: AllStrings): string {
   const [key, subject] = BUILT_IN.get(name)?.(input) ?? [];
   if (key) return format(strings[key], shorten(subject));
 
-  // A collection may have any name, so it is known by its actions. What the user is asked to allow is never a guess.
-  const action = state !== "approval" && MEMORY_ACTIONS.get(input.action);
+  // A collection may have any name, so it is known by its input. What the user is asked to allow is never a guess.
+  const isMemory = state !== "approval" && Object.keys(input).every((field) => MEMORY_FIELDS.includes(field));
+  const action = (name === "memory" || isMemory) && MEMORY_ACTIONS.get(input.action);
   const collection = name === "memory" ? strings.memory : name;
   return action ? format(strings[action], collection.replaceAll("_", " ")) : collection;
 }

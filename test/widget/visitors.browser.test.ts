@@ -1,0 +1,190 @@
+// What a visitor does by accident or in passing, and must not lose anything by.
+
+import { expect, test } from "vitest";
+import {
+  ask,
+  button,
+  eventually,
+  field,
+  focused,
+  gate,
+  inlineElement,
+  KEY,
+  PNG,
+  part,
+  press,
+  say,
+  scriptTag,
+  sees,
+  useWidget,
+} from "./widget.ts";
+
+const world = useWidget();
+
+const keyField = (page) => page.locator("input[type=password]");
+const images = (page) => button(page, "Remove the image");
+
+async function attach(page, count = 1) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Attach images")]);
+  await chooser.setFiles(Array.from({ length: count }, () => ({ name: "a.png", mimeType: "image/png", buffer: PNG })));
+}
+
+/** Has the page's last change of attachments reach the disk: a transaction waits for those before it. */
+const attachmentsSaved = (page) =>
+  page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
+          result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
+          result.close();
+        };
+      }),
+  );
+
+test("neither a double click nor two taps on a bin delete the chat, and a double click removes one image", async () => {
+  const page = await world.inline();
+  await ask(page, "Keep me");
+  await attach(page, 2);
+  await images(page).first().dblclick();
+  expect(await images(page).count()).toBe(1);
+
+  await press(page, "Chats");
+  const { x, y, width, height } = await button(page, "Delete").boundingBox();
+  const bin = [x + width / 2, y + height / 2];
+  await page.mouse.dblclick(...bin);
+  await press(page, "Cancel");
+  await page.mouse.click(...bin);
+  await page.mouse.click(...bin);
+  await button(page, "Rename").waitFor();
+  expect(await page.evaluate(() => document.querySelector("tabloop-chat").agent.chats.list())).toHaveLength(1);
+});
+
+test("Stop before the first word and an empty answer each leave a mark and Try again", async () => {
+  const page = await world.inline();
+  world.server.answer = gate;
+  await say(page, "Put ten tins in my cart");
+  await press(page, "Stop");
+  await sees(page, "Stopped before an answer");
+  world.server.answer = () => "";
+  await press(page, "Try again");
+  await sees(page, "The model gave an empty answer");
+  expect(await page.locator("[aria-live=polite]").textContent()).toBe("The model gave an empty answer");
+  world.server.answer = () => "Done.";
+  await press(page, "Try again");
+  await sees(page, "Done.");
+  expect(await page.locator(".no-answer").count()).toBe(0);
+});
+
+test("the place in a long answer outlasts closing the panel, another screen and the next page", async () => {
+  world.server.answer = () => `${"A line of the answer.\n\n".repeat(300)}The end.`;
+  const page = await world.visit(scriptTag(world.owner()));
+  await press(page, "Open the assistant");
+  await ask(page, "Go");
+  await sees(page, "The end.");
+  const top = () => part(page, "log").evaluate((log) => log.scrollTop);
+  const painted = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  await part(page, "log").evaluate((log) => log.scrollTo(0, 6000));
+  await button(page, "Go to the latest").waitFor();
+
+  for (const [away, back] of [
+    [part(page, "launcher"), part(page, "launcher")],
+    [button(page, "Chats"), button(page, "Back")],
+  ]) {
+    await away.click();
+    await painted();
+    await back.click();
+    await painted();
+    expect(await top()).toBe(6000);
+  }
+  await page.getByText("Next page").click();
+  await page.waitForURL("**/next.html");
+  await sees(page, "The end.");
+  await eventually(top).toBe(6000);
+});
+
+test("what is typed and attached outlasts a suggestion and a reload, and a loss is said", async () => {
+  const page = await world.inline({ suggestions: "Opening hours?" });
+  await field(page).fill("My own question");
+  await attach(page);
+  await press(page, "Opening hours?");
+  await sees(page, "OK");
+  expect(await attachmentsSaved(page)).toBe(1);
+  await page.reload();
+  await images(page).waitFor();
+  await press(page, "Send");
+  await eventually(() => world.server.requests.map(({ messages }) => messages.at(-1))).toMatchObject([
+    { text: "Opening hours?", images: [] },
+    { text: "My own question", images: ["image/png"] },
+  ]);
+  expect(await attachmentsSaved(page)).toBe(0);
+
+  await attach(page);
+  await attachmentsSaved(page);
+  await page.evaluate(() => new Promise((done) => (indexedDB.deleteDatabase("tabloop-drafts").onsuccess = done)));
+  await page.reload();
+  expect(await page.getByRole("alert").textContent()).toContain("could not be kept");
+  await attach(page);
+  await page.getByRole("alert").waitFor({ state: "detached" });
+});
+
+test("after go_to_page the focus is in the chat, and the card says what was done", async () => {
+  world.server.answer = ({ step }) =>
+    step ? "Here." : { calls: [{ name: "go_to_page", input: { url: "/next.html" } }] };
+  const page = await world.visit(scriptTag(world.owner({ tools: "navigate" })));
+  await press(page, "Open the assistant");
+  await say(page, "Go");
+  await page.waitForURL("**/next.html");
+  await sees(page, "Here.");
+  expect(await focused(page)).toBe("Message");
+  expect(await part(page, "call").locator("summary span").textContent()).toBe("Opening /next.html");
+});
+
+test("a message sent before set-up is answered after it, and nothing from outside resets the form", async () => {
+  const page = await world.visit(inlineElement({ "local-model": "off" }));
+  await press(page, "Back");
+  await attach(page);
+  await say(page, "Hi");
+  await page.getByRole("combobox", { name: "Provider" }).selectOption("openai-compatible");
+  await page.getByLabel("Server address").fill(`${world.keyed.origin}/v1`);
+  await keyField(page).fill(KEY);
+  await page.evaluate(() => {
+    const element = document.querySelector("tabloop-chat");
+    element.strings = { placeholder: "Another" };
+    element.setAttribute("heading", "Another");
+    element.chat = element.agent.chat();
+    element.showSetup();
+  });
+  expect(await keyField(page).inputValue()).toBe(KEY);
+  await keyField(page).press("Enter");
+  await press(page, "Start chatting");
+  await sees(page, "OK");
+  expect(world.keyed.requests).toMatchObject([{ messages: [{ text: "Hi", images: ["image/png"] }] }]);
+  expect(await field(page).inputValue()).toBe("");
+});
+
+test("a run that fails for its key leaves a form that is being filled in alone", async () => {
+  const page = await world.inline({ setup: "" });
+  const refusal = gate();
+  world.server.answer = () => refusal.then(() => ({ status: 401 }));
+  await say(page, "Hi");
+  await press(page, "Model settings");
+  await page.getByLabel("Server address").fill("http://half-typed");
+  refusal.open();
+  await page.waitForFunction(() => document.querySelector("tabloop-chat").chat.getSnapshot().status === "failed");
+  expect(await page.getByLabel("Server address").inputValue()).toBe("http://half-typed");
+});
+
+test("an error goes when its model is replaced, after a reload too, and Try again stays", async () => {
+  const page = await world.inline();
+  world.server.answer = ({ model }) => (model === "test-model" ? { status: 402 } : "Paid.");
+  await say(page, "Hi");
+  await page.getByRole("alert").waitFor();
+  await page.evaluate(() => document.querySelector("tabloop-chat").setAttribute("model", "test-model-2"));
+  await page.getByRole("alert").waitFor({ state: "detached" });
+
+  const next = await world.inline({ model: "test-model-2" });
+  await button(next, "Try again").waitFor();
+  expect(await next.getByRole("alert").count()).toBe(0);
+  await press(next, "Try again");
+  await sees(next, "Paid.");
+});
