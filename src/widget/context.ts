@@ -1,8 +1,8 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Agent } from "tabloop";
-import type { ModelChoice } from "./adapters.tsx";
 import type { Saved } from "./saved.ts";
+import type { ModelChoice } from "./setup/model-choice.ts";
 import type { AllStrings } from "./strings/index.ts";
 
 /** What the element gives its panel. */

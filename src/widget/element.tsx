@@ -1,7 +1,6 @@
 import { render } from "preact";
 import type { Agent, Chat } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import { type ModelChoice, modelChoice } from "./adapters.tsx";
 import { AGENT_ATTRIBUTES, ATTRIBUTES, localeOf, MODEL_ATTRIBUTES, nameOf, read, readList } from "./attributes.ts";
 import type { Settings } from "./context.ts";
 import type { TabloopChatElement } from "./element-type.ts";
@@ -14,6 +13,7 @@ import { Misconfigured } from "./misconfigured.tsx";
 import { agentFor, type LocalLoader, offerOf, refuseKeys } from "./own-agent.ts";
 import { Panel } from "./panel.tsx";
 import { type Saved, savedFor } from "./saved.ts";
+import { type ModelChoice, modelChoice } from "./setup/model-choice.ts";
 import { prepare, type SetupRequest, type Startup } from "./startup.ts";
 import { type AllStrings, type Strings, stringsFor } from "./strings/index.ts";
 import css from "./style.css?inline";
@@ -89,6 +89,9 @@ export function defineElement(loadLocal?: LocalLoader): void {
     }
     set chat(chat: Chat) {
       if (chat === this.#chat) return;
+      // A run in the chat that is left must now ask before it moves or changes the page.
+      if (this.#chat) this.#chat.inView = false;
+      chat.inView = true;
       this.#chat = chat;
       for (const record of [this.#storage.tab, this.#storage.device]) record.set({ chatId: chat.id });
       this.#invalidate();

@@ -44,6 +44,7 @@ export function CloseButton({ floating, onToggle }: FrameProps) {
 function FloatingFrame({ root, open, connections, onToggle, status, children }: FrameProps & Content) {
   const { strings } = useWidget();
   const isSmall = useMediaQuery(SMALL_SCREEN);
+  const isWaiting = status === "approval" || status === "question";
   const launcher = useRef<HTMLButtonElement>(null);
   const dialog = useRef<HTMLDialogElement>(null);
 
@@ -54,14 +55,16 @@ function FloatingFrame({ root, open, connections, onToggle, status, children }: 
     if (!button || !box) return;
     const hadFocus = box.contains(focusedIn(root));
     raise(root, button);
-    // When it hides the page, the keyboard must not reach the page either.
-    const modal = open && isSmall;
-    if (open === box.open && modal === box.matches(":modal")) return;
+    // When it hides the page, the keyboard must not reach the page either. And a modal dialog of the page's own
+    // makes all else inert, Allow included, but for a modal dialog above it.
+    const mustRise = isWaiting && !!document.querySelector("dialog:modal");
+    const modal = open && (isSmall || mustRise);
+    if (open === box.open && modal === box.matches(":modal") && !mustRise) return;
     box.close();
     if (modal) box.showModal();
     else box.open = open;
     if (hadFocus && !open) button.focus();
-  }, [root, open, isSmall, connections]);
+  }, [root, open, isSmall, isWaiting, connections]);
 
   const close = () => onToggle(false);
   const closeOnEscape = (event: KeyboardEvent) => isEscape(event) && close();

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useWidget } from "./context.ts";
 import { CloseButton, type FrameProps } from "./frame.tsx";
 import { IconButton } from "./icon.tsx";
@@ -7,17 +8,25 @@ export type ScreenName = "conversation" | "chats" | "settings";
 interface HeaderProps {
   screen: ScreenName;
   frame: FrameProps;
+  chatId: string | undefined;
   onShow(screen: ScreenName): void;
   onNewChat(): void;
 }
 
-export function Header({ screen, frame, onShow, onNewChat }: HeaderProps) {
+export function Header({ screen, frame, chatId, onShow, onNewChat }: HeaderProps) {
   const { agent, models, strings } = useWidget();
   const isMain = screen === "conversation";
+  const isWaitedFor = useOtherChatWaits(chatId);
   return (
     <div class="row" part="header">
       {isMain ? (
-        <IconButton icon="list" label={strings.chats} onClick={() => onShow("chats")} />
+        <IconButton
+          icon="list"
+          label={strings.chats}
+          data-waiting={isWaitedFor || undefined}
+          aria-description={isWaitedFor ? strings.waitsForYou : undefined}
+          onClick={() => onShow("chats")}
+        />
       ) : (
         <IconButton icon="back" label={strings.back} onClick={() => onShow("conversation")} />
       )}
@@ -32,4 +41,15 @@ export function Header({ screen, frame, onShow, onNewChat }: HeaderProps) {
       <CloseButton {...frame} />
     </div>
   );
+}
+
+/** Whether a chat that is not on show waits for the visitor. With no chat there is no worker to ask. */
+function useOtherChatWaits(chatId: string | undefined): boolean {
+  const { agent } = useWidget();
+  const [waits, setWaits] = useState(false);
+  useLayoutEffect(() => {
+    if (!chatId) return undefined;
+    return agent.chats.subscribe((chats) => setWaits(chats.some(({ id, waiting }) => waiting && id !== chatId)));
+  }, [agent, chatId]);
+  return waits;
 }

@@ -1,6 +1,6 @@
-import { ErrorNotice } from "./adapters.tsx";
 import { type Context, WidgetContext } from "./context.ts";
 import { CloseButton, Frame, type FrameProps } from "./frame.tsx";
+import { ErrorNotice } from "./notice.tsx";
 import type { AllStrings } from "./strings/index.ts";
 
 /** The panel of an element whose attributes give no agent. What it draws needs only the strings of the context. */

@@ -2,13 +2,14 @@
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Chat } from "tabloop";
-import { ErrorNotice, Setup } from "./adapters.tsx";
 import { ChatList } from "./chat-list/chat-list.tsx";
 import { type Context, type Settings, WidgetContext } from "./context.ts";
 import { Conversation } from "./conversation/conversation.tsx";
 import { Frame, type FrameProps } from "./frame.tsx";
 import { Header, type ScreenName } from "./header.tsx";
 import { IconButton } from "./icon.tsx";
+import { ErrorNotice } from "./notice.tsx";
+import { Setup } from "./setup/setup.tsx";
 import type { SetupRequest } from "./startup.ts";
 import { useScreenFocus } from "./use-screen-focus.ts";
 
@@ -81,7 +82,13 @@ export function Panel({ settings, frame, chat, setupRequest, startupError, onPic
     <WidgetContext.Provider value={context}>
       <Frame {...frame} status={status}>
         <div class="screen">
-          <Header screen={screen.name} frame={frame} onShow={(name) => show({ name })} onNewChat={() => pick()} />
+          <Header
+            chatId={chat?.id}
+            screen={screen.name}
+            frame={frame}
+            onShow={(name) => show({ name })}
+            onNewChat={() => pick()}
+          />
           {failure !== undefined && (
             <ErrorNotice error={failure}>
               <IconButton icon="close" label={strings.close} onClick={dismissFailure} />

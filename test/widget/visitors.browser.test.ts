@@ -75,6 +75,68 @@ test("Stop before the first word and an empty answer each leave a mark and Try a
   expect(await page.locator(".no-answer").count()).toBe(0);
 });
 
+test("the model is told of a stopped message, and remembers what it had shown", async () => {
+  const page = await world.inline();
+  world.server.answer = gate;
+  await say(page, "Put ten tins in my cart");
+  await press(page, "Stop");
+  await sees(page, "Stopped before an answer");
+  world.server.answer = () => ({
+    text: ["1. Sencha\n2. Matcha\n", "3. Bancha"],
+    pause: (_, index) => index === 1 && gate(),
+  });
+  await say(page, "Which teas?");
+  await sees(page, "Matcha");
+  await sees(page, "Not answered");
+  await press(page, "Stop");
+  world.server.answer = () => "It is green.";
+  await ask(page, "Tell me more about number 2");
+  const history = world.server.requests.at(-1).messages.map(({ text }) => text);
+  expect(history.join("\n")).toMatch(/ten tins.*stopped.*Which teas.*2\. Matcha.*number 2/is);
+});
+
+test("a chat that was left asks before it moves the page, and is marked until it is answered", async () => {
+  const call = gate();
+  world.server.answer = ({ step }) =>
+    step ? "Stayed." : call.then(() => ({ calls: [{ name: "go_to_page", input: { url: "/next.html" } }] }));
+  const page = await world.inline({ tools: "navigate" });
+  await say(page, "Take me there");
+  await eventually(() => world.server.requests.length).toBe(1);
+  await press(page, "New chat");
+  call.open();
+  await page.locator("[data-waiting]").click();
+  await page.getByRole("button", { name: "Take me there Waiting for you" }).click();
+  await press(page, "Deny");
+  await sees(page, "Stayed.");
+  expect(page.url()).toBe(`${world.site.url}/`);
+});
+
+test("a child call stands beneath its parent, and can be allowed above the page's modal dialog", async () => {
+  world.server.answer = ({ step }) => (step ? "Paid." : { calls: [{ name: "checkout" }] });
+  const page = await world.visit(`<dialog id="cart">Your cart</dialog>${scriptTag(world.owner())}`);
+  await page.evaluate(() => {
+    async function checkout(_, { call }) {
+      cart.showModal();
+      for (let count = 0; count < 22; count++) await call("count", { count });
+      return call("pay", {});
+    }
+    const tools = [
+      { name: "checkout", replayable: true, run: checkout },
+      { name: "count", readOnly: true, input: { type: "object" }, run: () => 1 },
+      { name: "pay", needsApproval: true, label: "Pay\nTotal: 9", run: () => "paid" },
+    ].map((tool) => Tabloop.defineTool({ description: "A tool.", ...tool }));
+    document.querySelector("tabloop-chat").agent.addTools(tools);
+  });
+  await press(page, "Open the assistant");
+  await say(page, "Buy");
+  await sees(page, "Total: 9");
+  await press(page, "Allow");
+  await sees(page, "Paid.");
+  const titles = await page.locator("[part~=call] + .children summary span").allTextContents();
+  expect(titles).toEqual([...Array(19).fill("count"), "Pay"]);
+  expect(await part(page, "panel").evaluate((panel) => panel.matches("[open]:not(:modal)"))).toBe(true);
+});
+
 test("the place in a long answer outlasts closing the panel, another screen and the next page", async () => {
   world.server.answer = () => `${"A line of the answer.\n\n".repeat(300)}The end.`;
   const page = await world.visit(scriptTag(world.owner()));
@@ -112,9 +174,9 @@ test("what is typed and attached outlasts a suggestion and a reload, and a loss 
   await page.reload();
   await images(page).waitFor();
   await press(page, "Send");
-  await eventually(() => world.server.requests.map(({ messages }) => messages.at(-1))).toMatchObject([
-    { text: "Opening hours?", images: [] },
-    { text: "My own question", images: ["image/png"] },
+  await eventually(() => world.server.requests.map(({ messages }) => messages.at(-1))).toEqual([
+    { role: "user", text: "Opening hours?" },
+    { role: "user", text: "My own question", images: ["image/png"] },
   ]);
   expect(await attachmentsSaved(page)).toBe(0);
 

@@ -2,9 +2,9 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChatInfo } from "tabloop";
-import { Notice } from "../adapters.tsx";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
+import { Notice } from "../notice.tsx";
 import { pickFiles } from "../pick-files.ts";
 import { format } from "../strings/index.ts";
 import { ChatRow } from "./chat-row.tsx";

@@ -66,9 +66,13 @@ export function ChatRow({ chat, isCurrent, onOpen, onSubmit }: ChatRowProps) {
         <>
           <button type="button" class="grow" onClick={onOpen}>
             <span>{title}</span>
-            <small>
-              {new Date(chat.updatedAt).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" })}
-            </small>
+            {chat.waiting ? (
+              <small class="waiting">{strings.waitsForYou}</small>
+            ) : (
+              <small>
+                {new Date(chat.updatedAt).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" })}
+              </small>
+            )}
           </button>
           <IconButton icon="edit" label={strings.rename} onClick={() => ask("rename")} />
           <IconButton icon="delete" label={strings.delete} onClick={() => ask("delete")} />

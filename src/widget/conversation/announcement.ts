@@ -4,21 +4,23 @@ import { callLabel } from "../transcript/call-label.ts";
 import { failureOf } from "./status.ts";
 
 /** What a screen reader says when the chat comes to this status. A failure is an alert, which announces itself. */
-export function announcementFor(snapshot: Snapshot, strings: AllStrings, lastAnswer: () => string): string {
+export function announcementFor(snapshot: Snapshot, strings: AllStrings): string {
   if (failureOf(snapshot)) return "";
-  switch (snapshot.status) {
-    case "approval": {
+  const { status } = snapshot;
+  switch (status) {
+    case "approval":
+    case "question": {
       const parts = snapshot.messages.findLast(({ queued }) => !queued)?.parts ?? [];
       const labels = parts.flatMap((part) =>
-        part.type === "tool" && part.state === "approval" ? callLabel(part, strings) : [],
+        part.type === "tool" && part.state === status ? callLabel(part, strings) : [],
       );
-      return `${strings.approval}: ${labels.join(", ")}`;
+      return `${strings[status]}: ${labels.join(", ")}`;
     }
     case "running":
     case "offline":
     case "paused":
-      return strings[snapshot.status];
+      return strings[status];
     default:
-      return lastAnswer();
+      return "";
   }
 }

@@ -78,7 +78,8 @@ export function Conversation(props: ConversationProps) {
     const failure = failureOf(snapshot);
     // An old failure is only shown. One that has just happened, or a run that waits, leads to the key.
     if (failure && models.wantsKey(failure) && (isNews || snapshot.status === "paused")) onNeedsSetup(failure);
-    announce(announcementFor(snapshot, strings, () => (isNews && transcript.current?.lastAnswer()) || ""));
+    announce(announcementFor(snapshot, strings));
+    return isNews && snapshot.status === "idle" ? transcript.current?.readLastAnswer(announce) : undefined;
   }, [chat, snapshot?.status, snapshot?.reason, snapshot?.error]);
 
   return (
@@ -104,7 +105,12 @@ export function Conversation(props: ConversationProps) {
         />
       )}
       <RetryNotice chat={chat} />
-      <Composer draft={draft} field={field} snapshot={snapshot} onStop={() => chat.stop().catch(report)} />
+      <Composer
+        draft={draft}
+        field={field}
+        snapshot={snapshot}
+        onStop={() => chat.stop({ keep: true }).catch(report)}
+      />
     </div>
   );
 }

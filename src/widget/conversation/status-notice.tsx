@@ -2,9 +2,9 @@
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Chat, Snapshot } from "tabloop";
-import { ErrorNotice, Notice } from "../adapters.tsx";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
+import { ErrorNotice, Notice } from "../notice.tsx";
 import { failureOf } from "./status.ts";
 
 interface StatusNoticeProps {

@@ -2,6 +2,7 @@
 
 interface ScriptPolicy {
   createScriptURL(url: string): string;
+  createHTML(markup: string): string;
 }
 declare const trustedTypes: { createPolicy(name: string, rules: ScriptPolicy): ScriptPolicy };
 
@@ -27,7 +28,7 @@ export async function loadMainScript(launcher: HTMLScriptElement | null): Promis
 
 function addScript(url: string, launcher: HTMLScriptElement | null): HTMLScriptElement {
   try {
-    policy ??= trustedTypes.createPolicy("tabloop", { createScriptURL: (own) => own });
+    policy ??= trustedTypes.createPolicy("tabloop", { createScriptURL: (own) => own, createHTML: (own) => own });
   } catch {
     // There are no Trusted Types, or the page does not allow this policy. If it needs one, setting `src` says so.
   }
@@ -37,7 +38,7 @@ function addScript(url: string, launcher: HTMLScriptElement | null): HTMLScriptE
     Object.assign(script, {
       src: policy?.createScriptURL(url) ?? url,
       nonce: launcher?.nonce ?? "",
-      // A page may allow only one policy of a name, and the main script needs it for its worker.
+      // A page may allow only one policy of a name, and the main script needs it for its workers and to parse pages.
       tabloopPolicy: policy,
     }),
   );

@@ -54,6 +54,7 @@ const CallCard = memo(({ chat, call }: { chat: Chat; call: ToolPart }) => {
   const summary = useRef<HTMLElement>(null);
   const { callId, name, state, startedAt, endedAt } = call;
   const asks = state === "approval";
+  const label = callLabel(call, strings);
   const status = strings[state === "streaming" ? "running" : state];
   const time = startedAt && endedAt ? ` · ${duration(endedAt - startedAt, locale)}` : "";
 
@@ -68,7 +69,7 @@ const CallCard = memo(({ chat, call }: { chat: Chat; call: ToolPart }) => {
       <details open={asks}>
         <summary ref={summary}>
           <Icon name={ICONS[state] ?? "alert"} />
-          <span class="grow">{callLabel(call, strings)}</span>
+          <span class="grow">{asks ? label : label.split("\n")[0]}</span>
           <small>{status + time}</small>
         </summary>
         <Section title={`${strings.input} · ${name}`} value={call.input} />

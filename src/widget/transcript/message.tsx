@@ -1,9 +1,9 @@
 import type { Chat, Message, Part, ToolPart } from "tabloop";
-import { Markdown } from "../adapters.tsx";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
 import { CopyButton } from "../copy-button.tsx";
 import { IconButton } from "../icon.tsx";
+import { Markdown } from "../markdown/markdown.tsx";
 import { CallTree } from "./call-card.tsx";
 import { memo } from "./memo.tsx";
 import { Picture } from "./picture.tsx";
@@ -21,7 +21,7 @@ interface MessageProps {
 export const MessageView = memo((props: MessageProps) => {
   const { strings } = useWidget();
   const { chat, message, place } = props;
-  const { role, parts, queued } = message;
+  const { role, parts, queued, url } = message;
   const childrenOf = groupByParent(parts);
 
   function draw(part: Part, index: number) {
@@ -30,16 +30,16 @@ export const MessageView = memo((props: MessageProps) => {
       case "image":
         return <Picture image={part} label={strings.image} />;
       case "tool":
-        return !parentOf(part) && <CallTree chat={chat} call={part} childrenOf={childrenOf} />;
+        return !part.parentId && <CallTree chat={chat} call={part} childrenOf={childrenOf} />;
       case "reasoning":
         return (
           <details part="reasoning">
             <summary>{strings.reasoning}</summary>
-            <Markdown text={part.text} whole={whole} />
+            <Markdown text={part.text} whole={whole} base={url} />
           </details>
         );
       case "text":
-        if (role === "assistant") return <Markdown text={part.text} whole={whole} />;
+        if (role === "assistant") return <Markdown text={part.text} whole={whole} base={url} />;
         return (
           <div class="text" dir="auto">
             {part.text}
@@ -89,13 +89,13 @@ export function NoAnswer({ text, onRetry }: { text: string; onRetry?: () => void
   );
 }
 
-const parentOf = (call: ToolPart) => (call as { parentId?: string }).parentId;
-
 function groupByParent(parts: readonly Part[]): Map<string, ToolPart[]> {
   const groups = new Map<string, ToolPart[]>();
   for (const part of parts) {
-    const parentId = part.type === "tool" && parentOf(part);
-    if (parentId) (groups.get(parentId) ?? groups.set(parentId, []).get(parentId))?.push(part);
+    if (part.type !== "tool" || !part.parentId) continue;
+    const group = groups.get(part.parentId) ?? [];
+    group.push(part);
+    groups.set(part.parentId, group);
   }
   return groups;
 }

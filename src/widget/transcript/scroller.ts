@@ -9,7 +9,7 @@ export class Scroller {
 
   readonly #onFollowingChange: (isFollowing: boolean) => void;
   #log: HTMLElement | undefined;
-  /** The log is to go back to `top`, as soon as it is shown and tall enough. */
+  /** The log is to go back to `top`, once it is shown and drawn. */
   #isRestoring: boolean;
   /** The last position that was seen or set, by which our own scrolling is told from the reader's. */
   #lastTop = 0;
@@ -48,6 +48,7 @@ export class Scroller {
   /** Before messages are added above those in view. */
   holdDistanceFromEnd(): void {
     this.isFollowing = false;
+    this.#isRestoring = true;
     this.#distanceFromEnd = this.#log && this.#log.scrollHeight - this.#log.scrollTop;
   }
 
@@ -61,16 +62,16 @@ export class Scroller {
     if (this.isFollowing) log.scrollTop = log.scrollHeight;
     else if (this.#distanceFromEnd) log.scrollTop = log.scrollHeight - this.#distanceFromEnd;
     else if (this.#isRestoring) log.scrollTop = this.top;
-    this.#distanceFromEnd = undefined;
     this.#lastTop = log.scrollTop;
-    // A long answer is drawn in slices, so the position may not exist yet.
-    this.#isRestoring &&= !this.isFollowing && log.scrollTop < this.top - 1;
+    // Long texts are drawn over several frames, and until then the position is not final.
+    this.#isRestoring &&= !this.isFollowing && !!log.querySelector("[aria-busy]");
     this.#read(log);
   }
 
   #read({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     if (!clientHeight || (this.#isRestoring && scrollTop === this.#lastTop)) return;
     this.#isRestoring = false;
+    this.#distanceFromEnd = undefined;
     // Growth alone moves the end away too, so only a move upwards stops the following.
     const isAtEnd = scrollHeight - scrollTop - clientHeight < SLACK;
     this.#setFollowing(isAtEnd || (this.isFollowing && scrollTop >= this.#lastTop));

@@ -6,16 +6,24 @@ import type { Chat, Message, Snapshot } from "tabloop";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
 import { Icon, IconButton } from "../icon.tsx";
+import { readLastAnswer } from "./last-answer.ts";
 import { MessageView, NoAnswer, type Place } from "./message.tsx";
 import { Scroller } from "./scroller.ts";
 
 const PAGE = 30;
 
+const LAST_PLACES: Partial<Record<Snapshot["status"], Place>> = {
+  running: "live",
+  approval: "live",
+  question: "live",
+  idle: "last",
+};
+
 export interface TranscriptHandle {
   /** Goes to the end, and stays there as the answer grows. */
   follow(): void;
-  /** The last answer, as it reads on the screen. */
-  lastAnswer(): string;
+  /** Calls back with the last answer as it reads on the screen, once it is drawn. Returns the function that cancels. */
+  readLastAnswer(callback: (text: string) => void): () => void;
 }
 
 interface TranscriptProps {
@@ -58,7 +66,10 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
 
   useImperativeHandle(
     handle,
-    () => ({ follow: () => scroller.follow(), lastAnswer: () => lastAnswerIn(log.current) }),
+    () => ({
+      follow: () => scroller.follow(),
+      readLastAnswer: (callback) => readLastAnswer(log.current as HTMLElement, callback),
+    }),
     [],
   );
   useLayoutEffect(() => (log.current ? scroller.attach(log.current) : undefined), []);
@@ -76,8 +87,7 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
   }, [saved]);
 
   const last = messages.findLast((message) => !message.queued);
-  const lastPlace: Place =
-    status === "running" || status === "approval" ? "live" : status === "idle" ? "last" : "earlier";
+  const lastPlace = (status && LAST_PLACES[status]) ?? "earlier";
 
   /** What follows a message in place of the next. */
   function markAfter(message: Message, next: Message | undefined) {
@@ -92,7 +102,7 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
       {/* Read out word by word, a stream would be noise. The answer is announced once it is whole. */}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do. */}
       <div ref={log} part="log" role="log" aria-live="off" aria-label={strings.conversation} tabIndex={0}>
-        <div class="messages">
+        <div class="messages" aria-busy={!snapshot || undefined}>
           {first.current > 0 && snapshot && <Button label={strings.earlier} onClick={showEarlier} />}
           {snapshot?.messages.length === 0 && <Welcome onSuggestion={onSuggestion} />}
           {messages.slice(first.current).map((message, index, shown) => (
@@ -135,12 +145,4 @@ function WorkingDots() {
       <i />
     </div>
   );
-}
-
-function lastAnswerIn(log: HTMLElement | null): string {
-  const texts = log?.querySelectorAll<HTMLElement>(
-    ".messages > :last-child > :is([part~=assistant] > .text, .no-answer, .no-answer > small)",
-  );
-  // biome-ignore lint/performance/useDomNodeTextContent: `textContent` would run blocks and cells together.
-  return [...(texts ?? [])].map((text) => text.innerText).join("\n");
 }

@@ -1,1 +1,0 @@
-export { type AllStrings as Strings, format, stringsFor } from "./strings/index.ts";
