@@ -1,0 +1,31 @@
+// Events from a script do not make `:hover` match, so a menu that is made of CSS alone would never open.
+
+import { HOVER, styleRulesOf, togglesVisibility } from "../style-rules.ts";
+import { yieldIfDue } from "../time-slice.ts";
+import { ancestry, rootOf } from "../tree.ts";
+
+const ATTRIBUTE = "data-tabloop-hover";
+
+let marked: Element[] = [];
+let isEnabled = false;
+
+/** Lets the rules that show something on hover match the attribute too. Edited in place, they keep their rank. */
+export async function enableHoverStyles(element: Element): Promise<void> {
+  for (const root of new Set(ancestry(element).map(rootOf))) {
+    for (const rule of await styleRulesOf(root)) {
+      await yieldIfDue();
+      const { selectorText } = rule;
+      if (!selectorText.includes(":hover") || selectorText.includes(ATTRIBUTE)) continue;
+      if (togglesVisibility(rule) || rule.cssRules?.length) {
+        rule.selectorText = selectorText.replace(HOVER, `:is(:hover,[${ATTRIBUTE}])`);
+        isEnabled = true;
+      }
+    }
+  }
+}
+
+export function markHovered(path: Element[]): void {
+  if (!isEnabled) return;
+  for (const element of new Set([...marked, ...path])) element.toggleAttribute(ATTRIBUTE, path.includes(element));
+  marked = path;
+}

@@ -1,0 +1,184 @@
+// Keys. A browser does nothing about a key event from a script, so what it would do for a real one is done here.
+
+import { fieldsOf, isSubmitter } from "../guards/form.ts";
+import { isOffered } from "../see/describe.ts";
+import { closest, IGNORED, is, isRendered, rootOf, windowOf } from "../tree.ts";
+import { focus } from "./pointer.ts";
+
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
+export type Key = KeyboardEventInit & { key: string };
+
+/** jQuery UI and its peers still read `keyCode`. */
+const KEY_CODES: Record<string, number> = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Delete: 46,
+};
+const ALIASES: Record<string, string> = { space: " ", spacebar: " ", esc: "Escape", return: "Enter", del: "Delete" };
+const MODIFIERS: Record<string, string> = {
+  shift: "shift",
+  alt: "alt",
+  ctrl: "ctrl",
+  control: "ctrl",
+  meta: "meta",
+  cmd: "meta",
+};
+const TABBABLE =
+  ":is(a[href],button,input,select,textarea,summary,[tabindex],[contenteditable]):not(:disabled,[tabindex^='-'])";
+
+/** Reads a key as a model writes it: "Enter", "shift+tab", "down", "a". */
+export function parseKey(text: string): Key {
+  const parts = text.length === 1 ? [text] : text.trim().split(/\s*\+\s*(?=.)/);
+  const last = parts.pop() ?? "";
+  const name = last.toLowerCase().replace(/[\s_-]/g, "");
+  const key =
+    [...last].length === 1
+      ? last
+      : (ALIASES[name] ?? Object.keys(KEY_CODES).find((each) => [name, `arrow${name}`].includes(each.toLowerCase())));
+  const modifiers = parts.map((part) => MODIFIERS[part.toLowerCase()]);
+  if (typeof key !== "string" || modifiers.includes(undefined)) {
+    throw new Error(
+      `There is no such key. Use one character, Space or ${Object.keys(KEY_CODES).join(", ")}. To type text, use fill.`,
+    );
+  }
+  return { key, ...Object.fromEntries(modifiers.map((modifier) => [`${modifier}Key`, true])) };
+}
+
+/** Sends a key's events, and calls `byDefault` between them unless the page cancels it. */
+export function sendKey(element: HTMLElement, init: Key, byDefault: () => void): void {
+  const { key } = init;
+  const view = windowOf(element);
+  const upper = key.toUpperCase();
+  const isPlain = /^[A-Z\d ]$/.test(upper);
+  const code =
+    key in KEY_CODES ? key : !isPlain ? "" : key === " " ? "Space" : `${/\d/.test(key) ? "Digit" : "Key"}${upper}`;
+  const keyCode = KEY_CODES[key] ?? (isPlain ? upper.charCodeAt(0) : 0);
+  const charCode = key === "Enter" ? 13 : isCharacter(init) ? key.charCodeAt(0) : 0;
+  const send = (type: string, codes: object) =>
+    element.dispatchEvent(
+      new view.KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, view, code, ...codes, ...init }),
+    );
+
+  const codes = { keyCode, which: keyCode };
+  if (send("keydown", codes) && (!charCode || send("keypress", { keyCode: charCode, which: charCode, charCode })))
+    byDefault();
+  send("keyup", codes);
+}
+
+function isCharacter({ key, ctrlKey, metaKey, altKey }: Key): boolean {
+  return [...key].length === 1 && !ctrlKey && !metaKey && !altKey;
+}
+
+export function isTextField(element: Element): element is TextField {
+  return (
+    is(element, "textarea") || (is(element, "input") && /^(text|search|url|tel|email|password)$/.test(element.type))
+  );
+}
+
+/** Through the prototype's setter: React replaces the element's own, and ignores a value that came through it. */
+export function setValue(field: TextField, value: string): void {
+  Reflect.set(
+    windowOf(field)[is(field, "input") ? "HTMLInputElement" : "HTMLTextAreaElement"].prototype,
+    "value",
+    value,
+    field,
+  );
+}
+
+export function sendInput(
+  element: Element,
+  type: "beforeinput" | "input",
+  inputType: string,
+  data: string | null,
+): boolean {
+  const init = { bubbles: true, composed: true, cancelable: type === "beforeinput", inputType, data };
+  return element.dispatchEvent(new (windowOf(element).InputEvent)(type, init));
+}
+
+export function sendChange(element: Element, types = ["input", "change"]): void {
+  for (const type of types)
+    element.dispatchEvent(new (windowOf(element).Event)(type, { bubbles: true, composed: type === "input" }));
+}
+
+/** Gives a field a new value as an edit does: `data` is what was inserted, or null for a deletion. */
+export function edit(field: TextField, value: string, data: string | null): void {
+  const inputType = data === null ? "deleteContentBackward" : "insertText";
+  if (field.readOnly || !sendInput(field, "beforeinput", inputType, data)) return;
+  setValue(field, value);
+  sendInput(field, "input", inputType, data);
+}
+
+/** Editors such as Lexical cancel `beforeinput` and make the change themselves. `execCommand` sends no such event. */
+export function editContent(element: HTMLElement, data: string | null): void {
+  if (!sendInput(element, "beforeinput", data === null ? "deleteContentBackward" : "insertText", data)) return;
+  element.ownerDocument.execCommand(data === null ? "delete" : "insertText", false, data ?? "");
+}
+
+function isClickedBy(key: string, element: HTMLElement): boolean {
+  const buttons = "button,summary,input:is([type=submit],[type=image],[type=button],[type=reset])";
+  if (key === "Enter") return element.matches(`${buttons},a[href]`);
+  return key === " " && element.matches(`${buttons},input:is([type=checkbox],[type=radio])`);
+}
+
+export function press(element: HTMLElement, init: Key): void {
+  sendKey(element, init, () => {
+    const { key, shiftKey } = init;
+    const direction = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 }[key];
+    const text = key === "Enter" ? "\n" : isCharacter(init) ? key : key === "Backspace" ? null : undefined;
+
+    if (isClickedBy(key, element)) element.click();
+    else if (key === "Tab") focusNext(element, shiftKey ? -1 : 1);
+    else if (key === "Escape") dismiss(element);
+    else if (key === "Enter" && is(element, "input")) submitImplicitly(element);
+    else if (direction) stepValue(element, direction);
+    else if (text !== undefined && element.isContentEditable) editContent(element, text);
+    else if (text !== undefined && isTextField(element)) {
+      edit(element, text === null ? element.value.replace(/.$/su, "") : element.value + text, text);
+    }
+  });
+}
+
+function submitImplicitly({ form }: HTMLInputElement): void {
+  if (!form) return;
+  const fields = fieldsOf(form);
+  const button = fields.find(isSubmitter);
+  if (button) button.click();
+  else if (fields.filter(isTextField).length <= 1) form.requestSubmit();
+}
+
+function focusNext(element: HTMLElement, direction: number): void {
+  const order = [...rootOf(element).querySelectorAll<HTMLElement>(TABBABLE)];
+  const index = order.indexOf(element);
+  const rest = direction > 0 ? order.slice(index + 1) : order.slice(0, index).reverse();
+  focus(rest.find((each) => isRendered(each) && !closest(each, IGNORED)));
+}
+
+function dismiss(element: HTMLElement): void {
+  const popover = element.ownerDocument.querySelector<HTMLElement>(":popover-open:not([popover=manual])");
+  const dialog = closest(element, "dialog:modal") ?? element.ownerDocument.querySelector("dialog:modal");
+  if (popover) popover.hidePopover();
+  else if (is(dialog, "dialog") && dialog.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
+}
+
+function stepValue(element: HTMLElement, direction: number): void {
+  if (is(element, "input") && /^(range|number)$/.test(element.type) && !element.readOnly) {
+    element.stepUp(direction);
+    sendChange(element);
+  } else if (is(element, "select")) {
+    const options = [...element.options].filter(isOffered);
+    const next = options[options.findIndex(({ selected }) => selected) - direction];
+    if (!next) return;
+    next.selected = true;
+    sendChange(element);
+  }
+}
