@@ -1,0 +1,2 @@
+export { connectWebMcp } from "./connect.ts";
+export { exposeWebMcp } from "./expose.ts";
