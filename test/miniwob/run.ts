@@ -1,0 +1,122 @@
+// Scripted solvers on the MiniWoB++ pages, through the real loop: npm run test:miniwob -- FOLDER [TASK...]
+// It measures the tools, not a model. See docs/operating.md.
+
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { estimateTokens } from "../../src/core/tokens.ts";
+import buildForTests from "../support/build.ts";
+import { launchOptions } from "../support/launch.ts";
+import { startSite } from "../support/site.ts";
+import { SOLVERS } from "./solvers.ts";
+
+const SEEDS = ["1", "2", "3", "4", "5"];
+const MAY_FAIL = 2;
+/** Most of an episode is spent waiting for the page to settle. */
+const AT_ONCE = 3;
+
+const [folder, ...asked] = process.argv.slice(2);
+const tasks = asked.length > 0 ? asked : Object.keys(SOLVERS);
+const missing = tasks.find((task) => !SOLVERS[task] || !existsSync(join(folder ?? "", "tasks", `${task}.html`)));
+if (missing) {
+  console.error(
+    `Found no solver or no page for "${missing}". Give a folder with MiniWoB++'s tasks/, core/ and common/.`,
+  );
+  process.exit(2);
+}
+
+/** Runs in the page. The model hands each request to the solver, which is in Node and cannot reach the page. */
+async function episode(seed) {
+  const { operateTools } = await globalThis.operate;
+  Math.seedrandom(seed);
+  core.EPISODE_MAX_TIME = 600_000;
+  core.startEpisodeReal();
+  for (const panel of document.querySelectorAll("#reward-display, #click-canvas")) panel.dataset.tabloopIgnore = "";
+
+  const model = scriptedModel((request) => solve(request));
+  const agent = createAgent({ model, tools: operateTools({ approval: "never" }), limits: { maxSteps: 40 } });
+  const error = await failure(agent.chat().send("Do the task on this page."));
+  agent.close();
+  return { reward: WOB_DONE_GLOBAL ? WOB_RAW_REWARD_GLOBAL : 0, error: error?.message };
+}
+
+async function play(browser, site, task, seed) {
+  const cost = { calls: 0, steps: 0, tokens: 0 };
+  let solver: Generator | undefined;
+  let last = "";
+  let fault: string | undefined;
+
+  async function solve(request) {
+    cost.tokens += estimateTokens(JSON.stringify(request.tools));
+    for (const { text, input, result } of request.turns.flatMap(({ parts }) => parts)) {
+      cost.tokens += estimateTokens(text ?? JSON.stringify(input) + result.text);
+    }
+    const result = request.turns.at(-1).parts.at(-1).result;
+    let move = 0;
+    if (result) {
+      last = result.text;
+      if (result.isError) return "A step failed.";
+      // From the page's heading on: before it stands the report of the steps.
+      const view = last.slice(last.search(/^Page "/m));
+      solver ??= SOLVERS[task](view);
+      try {
+        const { done, value } = solver.next(view);
+        if (done) return "Done.";
+        move = value;
+      } catch (error) {
+        fault = error.message.split("\n")[0];
+        return "The solver is stuck.";
+      }
+    }
+    cost.calls++;
+    if (typeof move === "number") return sleep(move, { calls: [{ name: "see_page" }] });
+    cost.steps += move.length;
+    return { calls: [{ name: "use_page", input: { steps: move } }] };
+  }
+
+  const context = await browser.newContext();
+  try {
+    const page = await context.newPage();
+    await page.exposeFunction("solve", solve);
+    await page.goto(`${site.url}/miniwob/tasks/${task}.html`);
+    await page.addScriptTag({ url: "/kit.js" });
+    await page.evaluate('void (globalThis.operate = import("/dist/tabloop.operate.js"))');
+    const { reward, error } = await page.evaluate(episode, seed);
+    if (reward <= 0) console.log(`\n${task}, seed ${seed}: ${fault ?? error ?? `a reward of ${reward}`}\n${last}\n`);
+    return { isSolved: reward > 0, ...cost };
+  } finally {
+    await context.close();
+  }
+}
+
+await buildForTests();
+const site = await startSite({ folders: { "/miniwob/": resolve(folder) } });
+const browser = await chromium.launch(launchOptions());
+const results = new Map(tasks.map((task) => [task, []]));
+try {
+  const queue = tasks.flatMap((task) => SEEDS.map((seed) => [task, seed])).values();
+  const work = async () => {
+    for (const [task, seed] of queue) results.get(task).push(await play(browser, site, task, seed));
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+} finally {
+  await browser.close();
+  await site.close();
+}
+
+function summary(episodes) {
+  const mean = (key) => episodes.reduce((sum, each) => sum + each[key], 0) / episodes.length;
+  return {
+    solved: `${episodes.filter(({ isSolved }) => isSolved).length} of ${episodes.length}`,
+    calls: Number(mean("calls").toFixed(1)),
+    steps: Number(mean("steps").toFixed(1)),
+    "input tokens": Math.round(mean("tokens")),
+  };
+}
+
+const rows = [...results, ["all", [...results.values()].flat()]];
+console.table(Object.fromEntries(rows.map(([task, episodes]) => [task, summary(episodes)])));
+const solved = [...results.values()].filter((episodes) => episodes.every(({ isSolved }) => isSolved)).length;
+console.log(`${solved} of ${tasks.length} tasks were solved for all ${SEEDS.length} seeds.`);
+if (tasks.length - solved > (asked.length > 0 ? 0 : MAY_FAIL)) process.exitCode = 1;

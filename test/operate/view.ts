@@ -1,0 +1,24 @@
+// Reads a view as a scripted model does: from its text alone.
+
+/** The controls of a view, each with its line and that line's index. */
+export function controlsIn(view) {
+  return view.split("\n").flatMap((line, index) => {
+    const [, ref, role, name] = /^\[(e\d+)\] (\S+)(?: ("(?:\\.|[^"])*"))?/.exec(line) ?? [];
+    const value = / value=("(?:\\.|[^"])*")/.exec(line)?.[1];
+    return ref ? { ref, role, line, index, name: JSON.parse(name ?? '""'), value: JSON.parse(value ?? '""') } : [];
+  });
+}
+
+/** The reference of the first control with this name, or whose line matches this pattern. */
+export function refIn(view, wanted) {
+  const found = controlsIn(view).find(({ name, line }) =>
+    wanted instanceof RegExp ? wanted.test(line) : name === wanted,
+  );
+  if (!found) throw new Error(`The view has no control ${wanted}:\n${view}`);
+  return found.ref;
+}
+
+/** Steps from lists such as ["fill", "City", "Oslo"]. */
+export function stepsIn(view, steps) {
+  return steps.map(([action, wanted, value]) => ({ do: action, ref: wanted && refIn(view, wanted), value }));
+}
