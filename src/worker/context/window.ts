@@ -29,10 +29,10 @@ function windowKey(model: ModelSpec): string {
   return fingerprint([keyOf(model), model.contextWindow, model.maxOutputTokens].join());
 }
 
-export function capacityOf(state: State & { imageLimits?: Map<string, number> }, model: ModelSpec): Capacity {
+export function capacityOf(state: State, model: ModelSpec): Capacity {
   const key = windowKey(model);
   const stated = model.provider === "custom" ? (model.contextWindow ?? USUAL_WINDOW) : contextWindowOf(model);
-  return { window: state.windows.get(key) ?? stated, imageBytes: state.imageLimits?.get(key) ?? USUAL_IMAGE_BYTES };
+  return { window: state.windows.get(key) ?? stated, imageBytes: state.imageLimits.get(key) ?? USUAL_IMAGE_BYTES };
 }
 
 /** The entry with which a chat remembers a model's capacity. */
