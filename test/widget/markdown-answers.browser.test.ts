@@ -26,6 +26,8 @@ const AS_MEANT = {
     "<ol><li>Boil<ul><li><p>water</p></li><li><p>milk</p></li></ul></li><li>Pour</li></ol>",
   "| a | \n|---| \n| 1 | \n| 2<br>3 | ":
     "<div><table><tr><th>a</th></tr><tr><td>1</td></tr><tr><td>2<br>3</td></tr></table></div>",
+  "1. a\n   - b\n     ```\n     c:\n     \td\n     ```":
+    "<ol><li>a<ul><li>b<div><div></div><pre><code>c:\n\td</code></pre></div></li></ul></li></ol>",
   "2*3 and x*y": "<p>2*3 and x*y</p>",
   "x**2 + y**2 is **so**": "<p>x**2 + y**2 is <strong>so</strong></p>",
   "un**believ**able": "<p>un<strong>believ</strong>able</p>",

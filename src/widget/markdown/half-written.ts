@@ -19,6 +19,7 @@ const LOOSE_END = /(?:[*_~`\\!\s\ud800-\udbff]{1,12}|&#?\w{0,8}|<\/?\w{0,8}|(?<=
 const UNFINISHED =
   /^(?:!?\[(?:[^[\]]|!?\[[^\]]*(?:\][^\]]*)?$){0,300}(?:\](?:\((?:[^()]|\([^()]*\)?){0,600}|\[[^\]]{0,60}|:\s*)?)?|\$\$?(?:[^\s\d$][^$\n]{0,80})?|\$\$[^$]{1,300}\$?|\\[([].{0,300}|<\w+:[^\s>]*)$/s;
 const OPENER = /!?\[|\$\$?|\\[([]|<|`+|(?<![\w*])(?:\*{2,3}(?=[^\s*])|(?:\*|_{1,3})(?=\p{L}))|~~(?=\S)/gu;
+/** With more unclosed marks than this, they are unlikely to be emphasis. */
 const MAX_UNCLOSED = 3;
 
 /** The tokens that `text` is likely to start with once it is whole. */
@@ -33,7 +34,8 @@ export function lexHalfWritten(text: string, links: Links): AnswerToken[] {
       ({ index }) => index < (code?.index ?? body.length) && UNFINISHED.test(body.slice(index)),
     );
     const unclosed = code ?? openers.findLast(({ mark }) => /[*_~]/.test(mark));
-    if (tries === MAX_UNCLOSED || !(held ?? unclosed)) return tokens;
+    const isEmphasis = openers.filter(({ mark }) => /[*_~]/.test(mark)).length <= MAX_UNCLOSED;
+    if (tries > MAX_UNCLOSED || !(held ?? code ?? (isEmphasis && unclosed))) return tokens;
     if (held) body = body.slice(0, held.index).replace(LOOSE_END, "");
     else closers += unclosed?.mark;
   }

@@ -1,7 +1,8 @@
 // Text to marked's tokens. Blocks and their inline content are read separately, so that only what changed is read again.
 
 import { Lexer, type Links, type MarkedOptions, type MarkedToken, type Token } from "marked";
-import { blockFormula, blockFormulaStart, type FormulaToken, inlineFormula } from "./formula-syntax.ts";
+import { blockFormulaStart, type FormulaToken, inlineFormula } from "./formula-syntax.ts";
+import { restoreTabs } from "./restore-tabs.ts";
 import { AnswerTokenizer, maskForEmphasis } from "./tokenizer.ts";
 
 /** What is nested too deeply to be read, and is shown as it was written. */
@@ -21,12 +22,14 @@ const INLINE_WINDOW = 2000;
 /** A span that is no longer than this is never cut. */
 const LOOKAHEAD = 600;
 
-const tokenizer = new AnswerTokenizer();
+/** The tokens of the latest full windows, which a long paragraph asks for again each time it grows. */
+const recentWindows = new Map<string, AnswerToken[]>();
 
 class AnswerLexer extends Lexer {
   #depth = 0;
 
-  constructor(onBlock?: (rest: string, tokens: unknown) => void) {
+  constructor(onTopBlock?: (rest: string) => void) {
+    const tokenizer = new AnswerTokenizer();
     super({
       gfm: true,
       tokenizer,
@@ -34,17 +37,12 @@ class AnswerLexer extends Lexer {
       extensions: {
         renderers: {},
         childTokens: {},
-        block: [
-          (source, tokens) => {
-            onBlock?.(source, tokens);
-            return blockFormula(source);
-          },
-        ],
         startBlock: [blockFormulaStart],
         inline: [(source, tokens) => inlineFormula(source, tokens.at(-1)?.raw)],
         startInline: [(source) => source.indexOf("$")],
       },
     });
+    tokenizer.onBlock = (rest) => this.#depth === 1 && onTopBlock?.(rest);
   }
 
   override blockTokens(source: string, tokens?: Token[], isClipped?: boolean) {
@@ -70,8 +68,8 @@ export function lexBlocks(source: string): { blocks: Block[]; links: Links } {
   // A token's `raw` is not always its exact source, so the offsets cannot be added up from it.
   const offsets: number[] = [];
   for (let start = 0; start < source.length; ) {
-    const lexer = new AnswerLexer((rest, siblings) => {
-      if (siblings === tokens) offsets[tokens.length] = source.length - rest.length;
+    const lexer = new AnswerLexer((rest) => {
+      offsets[tokens.length] = source.length - rest.length;
     });
     lexer.tokens.links = links;
     try {
@@ -87,6 +85,7 @@ export function lexBlocks(source: string): { blocks: Block[]; links: Links } {
     (token, index) =>
       ({ ...token, type: token.type === "text" ? "paragraph" : token.type, offset: offsets[index] }) as Block,
   );
+  for (const block of blocks) if (block.type === "list" && block.raw.includes("\t")) restoreTabs(block);
   return { blocks: blocks.filter(({ type }) => type !== "space"), links };
 }
 
@@ -95,11 +94,19 @@ export function lexInline(text: string, links: Links = Object.create(null), lexE
   const tokens: AnswerToken[] = [];
   let rest = text;
   while (rest.length > INLINE_WINDOW) {
-    const head = firstTokens(lexWindow(rest.slice(0, INLINE_WINDOW), links), INLINE_WINDOW);
+    const head = lexFullWindow(rest.slice(0, INLINE_WINDOW), links);
     tokens.push(...head);
     rest = rest.slice(lengthOf(head));
   }
   return [...tokens, ...lexEnd(rest, links)];
+}
+
+function lexFullWindow(text: string, links: Links): AnswerToken[] {
+  const tokens = recentWindows.get(text) ?? firstTokens(lexWindow(text, links), INLINE_WINDOW);
+  if (recentWindows.size > 16) recentWindows.clear();
+  // With a bracket, the tokens may depend on which references are defined.
+  if (!text.includes("]")) recentWindows.set(text, tokens);
+  return tokens;
 }
 
 export function lexWindow(text: string, links: Links): AnswerToken[] {

@@ -1,7 +1,7 @@
 // Where answers are read differently from GFM on purpose. docs/markdown.md lists each case.
 
 import { Tokenizer } from "marked";
-import { blockFormulaStart, DOLLAR_FORMULA } from "./formula-syntax.ts";
+import { blockFormula, blockFormulaStart, DOLLAR_FORMULA } from "./formula-syntax.ts";
 
 const CJK = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\u3001-\u303f\uff01-\uff65]/u;
 const PUNCTUATION = /[\p{P}\p{S}]/u;
@@ -14,6 +14,18 @@ const ADDRESS_END =
   /[\s"`“”‘’«»…—،؛؟\u3000-\u3004\u3008-\u303f\uff00-\uff65]|(?<=[a-z\d])[\u3040-\u9fff\uac00-\ud7af]/i;
 
 export class AnswerTokenizer extends Tokenizer {
+  /** Called with the rest of the source before each block is read. */
+  onBlock?: (rest: string) => unknown;
+
+  /**
+   * marked tries this first for each block. A block extension would be the usual place for formulas, but with one
+   * marked turns the tabs of code in a list into spaces.
+   */
+  override space(source: string) {
+    this.onBlock?.(source);
+    return (blockFormula(source) as never) ?? super.space(source);
+  }
+
   /** HTML is shown as text, so the Markdown between its tags is still read. */
   override html() {
     return undefined;
