@@ -1,21 +1,22 @@
 // The main path in the engines that Playwright cannot drive as they are installed: npm run test:browsers [NAME...]
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startProviderServer } from "../support/provider-server.ts";
 import { startSite } from "../support/site.ts";
 import { DRIVERS } from "./drivers.ts";
-import { gate, html, KEY, scriptTag } from "./pages.ts";
+import { gate, html, KEY, LAUNCHER, PNG, scriptTag } from "./pages.ts";
 
 const WAIT_MS = 60_000;
 const POLICY = "default-src 'self'; connect-src http://127.0.0.1:*";
 const ANSWER = "Saved **tea**.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\nThe end.";
 
-const TOOLS = `document.querySelector("tabloop-chat").agent.addTools([Tabloop.defineTool({
+const TOOLS = `(window.tabloopReady ??= []).push(({ Tabloop, element }) => element.agent.addTools([Tabloop.defineTool({
   name: "save", description: "Save a note.", needsApproval: true,
   input: { type: "object", properties: { text: { type: "string" } } },
   run: ({ text }) => (sessionStorage.notes = (sessionStorage.notes ?? "") + text),
-})])`;
+})]))`;
 
 /** What a visitor does in the widget. Each step waits until it can be done. */
 function visitor(driver) {
@@ -52,9 +53,9 @@ function visitor(driver) {
 }
 
 /** Set-up, a call with its approval, a link click in mid-answer, and the saved chat on a third page. */
-async function mainPath(driver, { settings, headers }) {
+async function mainPath(driver, { settings, headers, src }) {
   const server = await startProviderServer({ key: KEY });
-  const page = { body: html(`${scriptTag(settings)}<script src="/tools.js"></script>`), headers };
+  const page = { body: html(`${scriptTag(settings, src)}<script src="/tools.js"></script>`), headers };
   const site = await startSite({ routes: { "/": page, "/next.html": page, "/tools.js": TOOLS } });
   const { until, sees, press, fill } = visitor(driver);
   try {
@@ -95,10 +96,50 @@ async function mainPath(driver, { settings, headers }) {
   }
 }
 
+/** A dark page with a transformed body and the real Turbo: the launcher's place and colours, and an unsent image. */
+async function hostPage(driver) {
+  const tag = scriptTag({ "base-url": "/v1", model: "unused", theme: "page" }, LAUNCHER);
+  const head =
+    '<script src="/turbo.js"></script><style>body { background: #123; transform: scale(1); height: 5000px }</style>';
+  const page = `<!doctype html><html lang="en"><head>${head}</head><body><a href="/next.html">Next</a>${tag}`;
+  const turbo = readFileSync("node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js", "utf8");
+  const site = await startSite({ routes: { "/": page, "/next.html": `${page}<h1>Next</h1>`, "/turbo.js": turbo } });
+  const { until, press } = visitor(driver);
+  const look = () =>
+    until(
+      "the launcher",
+      `const [launcher] = all("[part=launcher]");
+      return [document.querySelectorAll("tabloop-chat").length, getComputedStyle(launcher).backgroundColor,
+        Math.round(innerHeight - launcher.getBoundingClientRect().bottom)]`,
+    );
+  const expected = [1, "rgb(165, 180, 252)", 20];
+  try {
+    await driver.go(site.url);
+    assert.deepEqual(await look(), expected);
+    await press("Open the assistant");
+    await until(
+      "the composer",
+      `const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array([${[...PNG]}])], "a.png", { type: "image/png" }));
+      all("[part=composer]")[0].dispatchEvent(new DragEvent("drop", { dataTransfer })); return true`,
+    );
+    await driver.evaluate(`void document.querySelector("a").click()`);
+    await until("the next page", `return !!document.querySelector("h1")`);
+    await driver.evaluate("void history.back()");
+    await until("the first page", `return !document.querySelector("h1")`);
+    assert.deepEqual(await look(), expected);
+    await driver.go(`${site.url}/next.html`);
+    await until("the image", `return shown(".tray canvas")[0].width === 120`);
+  } finally {
+    await site.close();
+  }
+}
+
 const PAGES = {
   "the inline worker": { settings: { theme: "light" }, headers: {} },
-  "default-src 'self'": {
+  "the launcher under default-src 'self'": {
     settings: { theme: "light", "worker-url": "/dist/tabloop.worker.js" },
+    src: LAUNCHER,
     headers: { "content-security-policy": POLICY },
   },
 };
@@ -112,6 +153,8 @@ for (const name of asked.length > 0 ? asked : Object.keys(DRIVERS)) {
       await mainPath(driver, page);
       console.log(`${driver.version}: the main path passes with ${label}`);
     }
+    await hostPage(driver);
+    console.log(`${driver.version}: the launcher passes on a dark, transformed page under Turbo`);
   } finally {
     await driver.close();
   }

@@ -3,6 +3,7 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
 import { stringsFor } from "../../src/widget/strings/index.ts";
+import { audit } from "./audit.ts";
 import { ask, button, field, gate, KEY, PNG, part, press, say, scriptTag, sees, useWidget } from "./widget.ts";
 
 const world = useWidget();
@@ -62,18 +63,7 @@ test.for(Object.keys(LOOKS))(
 
     let count = 0;
     async function judge(state) {
-      const { SCREENSHOTS } = process.env;
-      if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${look}-${count++ + 10}-${state}.png` });
-      const faults = await page.evaluate(async () => {
-        const { violations } = await window.axe.run();
-        const boxes = document
-          .querySelector("tabloop-chat")
-          .shadowRoot.querySelectorAll("[part=panel], .screen, [part=log]");
-        return [
-          ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          ...[...boxes].filter((box) => box.scrollWidth > box.clientWidth).map((box) => `overflow: ${box.className}`),
-        ];
-      });
+      const faults = await audit(page, `${look}-${count++ + 10}-${state}`);
       expect.soft(faults, state).toEqual([]);
     }
 
@@ -195,3 +185,44 @@ test.for(Object.keys(LOOKS))(
     await judge("misconfigured");
   },
 );
+
+test("nor has a stopped message, a call with children, or a chat that waits, on a dark phone in Chinese too", async () => {
+  const page = await world.visit(scriptTag(world.owner({ tools: "memory time" })));
+  await page.evaluate(axe.source);
+  await page.evaluate(() => {
+    const run = (_, { call }) => call("get_time", {}).then(() => call("order", {}));
+    const tools = [
+      { name: "checkout", label: "Check out", replayable: true, run },
+      { name: "order", label: "Send a form to /order with:\nName: Ada\nCity: Oslo", needsApproval: true, run() {} },
+    ].map((tool) => Tabloop.defineTool({ description: "A tool.", ...tool }));
+    document.querySelector("tabloop-chat").agent.addTools(tools);
+  });
+  async function judge(state) {
+    for (const [colorScheme, viewport, lang] of [
+      ["dark", LOOKS.phone.viewport, "zh-CN"],
+      ["light", DESKTOP, "en"],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize(viewport);
+      await page.locator("tabloop-chat").evaluate((element, lang) => element.setAttribute("lang", lang), lang);
+      expect.soft(await audit(page, `more-${lang}-${state}`), state).toEqual([]);
+    }
+  }
+
+  await press(page, "Open the assistant");
+  world.server.answer = gate;
+  await say(page, "Ten tins");
+  await press(page, "Stop");
+  await sees(page, "Stopped before an answer");
+  await judge("stopped");
+  world.server.answer = () => ({ calls: [{ name: "memory", input: { action: "list" } }, { name: "checkout" }] });
+  await say(page, "One tin");
+  await button(page, "Allow").waitFor();
+  await judge("children");
+  await press(page, "New chat");
+  await page.locator("[data-waiting]").waitFor();
+  await judge("left");
+  await press(page, "Chats");
+  await page.getByText("Waiting for you").waitFor();
+  await judge("waiting");
+});
