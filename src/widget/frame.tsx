@@ -53,7 +53,7 @@ function FloatingFrame({ root, open, connections, onToggle, status, children }: 
   useLayoutEffect(() => {
     const [button, box] = [launcher.current, dialog.current];
     if (!button || !box) return;
-    const hadFocus = box.contains(focusedIn(root));
+    const focused = focusedIn(root);
     raise(root, button);
     // When it hides the page, the keyboard must not reach the page either. And a modal dialog of the page's own
     // makes all else inert, Allow included, but for a modal dialog above it.
@@ -63,7 +63,7 @@ function FloatingFrame({ root, open, connections, onToggle, status, children }: 
     box.close();
     if (modal) box.showModal();
     else box.open = open;
-    if (hadFocus && !open) button.focus();
+    if (box.contains(focused)) (open ? focused : button)?.focus();
   }, [root, open, isSmall, isWaiting, connections]);
 
   const close = () => onToggle(false);

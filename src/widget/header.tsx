@@ -47,9 +47,17 @@ export function Header({ screen, frame, chatId, onShow, onNewChat }: HeaderProps
 function useOtherChatWaits(chatId: string | undefined): boolean {
   const { agent } = useWidget();
   const [waits, setWaits] = useState(false);
+  const [shown] = useState(() => new Set<string>());
   useLayoutEffect(() => {
     if (!chatId) return undefined;
-    return agent.chats.subscribe((chats) => setWaits(chats.some(({ id, waiting }) => waiting && id !== chatId)));
+    shown.add(chatId);
+    const unsubscribe = agent.chats.subscribe((chats) => {
+      const found = chats.some(({ id, waiting }) => waiting && id !== chatId);
+      setWaits(found);
+      // The list is read again at every step, which is a waste until this page has left a chat.
+      if (!found && shown.size === 1) unsubscribe();
+    });
+    return unsubscribe;
   }, [agent, chatId]);
   return waits;
 }

@@ -4,7 +4,22 @@ import axe from "axe-core";
 import { expect, test } from "vitest";
 import { stringsFor } from "../../src/widget/strings/index.ts";
 import { audit } from "./audit.ts";
-import { ask, button, field, gate, KEY, PNG, part, press, say, scriptTag, sees, useWidget } from "./widget.ts";
+import {
+  ask,
+  button,
+  eventually,
+  field,
+  focused,
+  gate,
+  KEY,
+  PNG,
+  part,
+  press,
+  say,
+  scriptTag,
+  sees,
+  useWidget,
+} from "./widget.ts";
 
 const world = useWidget();
 
@@ -181,7 +196,7 @@ test.for(Object.keys(LOOKS))(
     await page.getByText(t.paused).first().waitFor();
     await judge("inline-paused");
     await page.evaluate(() => document.querySelector("tabloop-chat").setAttribute("tools", "serch"));
-    await page.getByText(t.failed).waitFor();
+    await page.getByText(t.badSetup).waitFor();
     await judge("misconfigured");
   },
 );
@@ -205,6 +220,7 @@ test("nor has a stopped message, a call with children, or a chat that waits, on 
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize(viewport);
       await page.locator("tabloop-chat").evaluate((element, lang) => element.setAttribute("lang", lang), lang);
+      await eventually(() => part(page, "panel").evaluate((panel) => panel.matches(":modal"))).toBe(lang !== "en");
       expect.soft(await audit(page, `more-${lang}-${state}`), state).toEqual([]);
     }
   }
@@ -215,6 +231,7 @@ test("nor has a stopped message, a call with children, or a chat that waits, on 
   await press(page, "Stop");
   await sees(page, "Stopped before an answer");
   await judge("stopped");
+  expect(await focused(page), "the focus after a change of size").toBe("Message");
   world.server.answer = () => ({ calls: [{ name: "memory", input: { action: "list" } }, { name: "checkout" }] });
   await say(page, "One tin");
   await button(page, "Allow").waitFor();

@@ -250,3 +250,23 @@ test("an error goes when its model is replaced, after a reload too, and Try agai
   await press(next, "Try again");
   await sees(next, "Paid.");
 });
+
+test("the refusal of a key goes once that key has been mended in another chat", async () => {
+  const model = world.keyed.model("anthropic", { apiKey: "sk-wrong" });
+  const script = `document.querySelector("tabloop-chat").agent = Tabloop.createAgent(${JSON.stringify({ model })})`;
+  const page = await world.visit(`${inlineElement({})}<script>${script}</script>`);
+  await say(page, "First");
+  await press(page, "Back");
+  await page.getByRole("alert").waitFor();
+  await press(page, "New chat");
+  await say(page, "Second");
+  await keyField(page).fill(KEY);
+  await keyField(page).press("Enter");
+  await sees(page, "OK");
+
+  await press(page, "Chats");
+  await page.getByRole("button", { name: "First" }).click();
+  await page.getByText("This message has no answer yet.").waitFor();
+  await press(page, "Try again");
+  await sees(page, "OK");
+});

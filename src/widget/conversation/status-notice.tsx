@@ -5,6 +5,7 @@ import type { Chat, Snapshot } from "tabloop";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
 import { ErrorNotice, Notice } from "../notice.tsx";
+import { isKeyError } from "../setup/error-kind.ts";
 import { failureOf } from "./status.ts";
 
 interface StatusNoticeProps {
@@ -19,13 +20,13 @@ export function StatusNotice({ snapshot, modelChanges, onResume, onSetUp }: Stat
   const { strings, models } = useWidget();
   const { status, reason } = snapshot;
   const failure = failureOf(snapshot);
-  const isOutdated = useIsOutdated(failure, modelChanges);
+  const isOutdated = useIsOutdated(snapshot, modelChanges);
   const retry = <Button label={strings.retry} onClick={onResume} />;
 
   if (isOutdated) return <Notice text={strings.awaitsRetry}>{retry}</Notice>;
   if (failure) {
     const wantsKey = models.wantsKey(failure);
-    const isAboutKey = failure.code === "no_key" || failure.code === "bad_key";
+    const isAboutKey = isKeyError(failure);
     return (
       <ErrorNotice error={failure}>
         {!wantsKey && retry}
@@ -44,14 +45,20 @@ export function StatusNotice({ snapshot, modelChanges, onResume, onSetUp }: Stat
   );
 }
 
-/** Whether the model that failed has been replaced, or a model or a key has changed since the failure was first shown. */
-function useIsOutdated(failure: Snapshot["error"], modelChanges: number): boolean {
-  const { agent } = useWidget();
+/** Whether the model that failed has been replaced, or a model or a key has changed since the failure. */
+function useIsOutdated(snapshot: Snapshot, modelChanges: number): boolean {
+  const { agent, saved } = useWidget();
+  const failure = failureOf(snapshot);
   const changesBefore = useMemo(() => modelChanges, [failure]);
+  // A failure from before the chat was shown has no time of its own, so that of the last message stands in.
+  const [mendedBefore] = useState(() => {
+    const failedAt = snapshot.messages.at(-1)?.createdAt ?? Date.now();
+    return isKeyError(snapshot.error) && (saved.device.get().keysChangedAt ?? 0) > failedAt ? failure : undefined;
+  });
   if (!failure) return false;
   const { model } = failure;
   const isReplaced = model && !agent.model.some(({ provider, id }) => provider === model.provider && id === model.id);
-  return isReplaced || modelChanges > changesBefore;
+  return isReplaced || modelChanges > changesBefore || failure === mendedBefore;
 }
 
 /** Shows while a failed request waits to be made again. */
