@@ -1,3 +1,4 @@
+import { decodeBody } from "../../../core/decode.ts";
 import { type Json, parseJson, toText } from "../../../core/json.ts";
 import { MAX_SIZE } from "../../../core/limits.ts";
 import { shorten } from "../../../core/shorten.ts";
@@ -5,7 +6,7 @@ import type { FetchJob, ToolOutcome } from "../../../core/tool.ts";
 import { htmlToText } from "./html.ts";
 
 export async function runFetch({ url, method, body, sameOrigin }: FetchJob, signal: AbortSignal): Promise<ToolOutcome> {
-  const doubt = /^(GET|HEAD)$/.test(method) ? "" : " The request may still have taken effect.";
+  const warning = /^(GET|HEAD)$/.test(method) ? "" : " The request may still have taken effect.";
   const response = await fetch(url, {
     method,
     body,
@@ -19,11 +20,11 @@ export async function runFetch({ url, method, body, sameOrigin }: FetchJob, sign
 
   if (!response) {
     const cause = sameOrigin ? "it redirects to another site" : "the site does not let browsers read it (CORS)";
-    return { error: `Could not read ${url}: ${cause}, or it cannot be reached.${doubt}` };
+    return { error: `Could not read ${url}: ${cause}, or it cannot be reached.${warning}` };
   }
   if (response.type === "opaqueredirect") {
     const advice = "Try the final address, if you know it: it may differ by www, https or a last slash.";
-    return { error: `${url} redirects, and redirects on other sites are not followed. ${advice}${doubt}` };
+    return { error: `${url} redirects, and redirects on other sites are not followed. ${advice}${warning}` };
   }
 
   const status = `${url} answered ${response.status} ${response.statusText}`.trim();
@@ -41,22 +42,21 @@ async function read(response: Response): Promise<Json> {
   if (!response.body) return "";
   const type = response.headers.get("content-type")?.toLowerCase() ?? "";
   const reader = response.body.getReader();
-  let text = "";
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   try {
     if (type && !/^text\/|json|xml\b|script|yaml|toml|urlencoded/.test(type)) throw new Error(`${type} is not text.`);
-    const decoder = new TextDecoder(/charset="?([\w-]+)/.exec(type)?.[1]);
-    for (let size = 0, done = false; !done; ) {
-      const chunk = await reader.read();
-      done = chunk.done;
-      size += chunk.value?.length ?? 0;
+    let size = 0;
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      size += chunk.value.length;
       if (size > MAX_SIZE) throw new Error("it is over 16 MB. Ask for a smaller part.");
-      text += decoder.decode(chunk.value, { stream: !done });
+      chunks.push(chunk.value);
     }
   } finally {
     // Stops the download, if it was refused.
     reader.cancel().catch(() => {});
   }
 
+  const text = decodeBody(await new Blob(chunks).arrayBuffer(), type);
   if (type.includes("html")) return htmlToText(text, response.url);
   // Parsing would round a long number, such as an id, so that JSON stays text.
   return type.includes("json") && !/(^|[:,[])\s*-?\d{16}/.test(text) ? (parseJson(text) ?? text) : text;

@@ -1,9 +1,17 @@
-// A worker has no DOMParser. Nothing here looks at a character more than a few times, whatever the page holds.
+// A worker has no DOMParser, so this reads tags as they come. It takes linear time on any input.
 
 /** Elements whose content is not for reading. */
 const HIDDEN = /^(script|style|template|svg|iframe|noscript)$/;
 const BLOCK =
   /^(p|div|br|hr|h\d|[uod]l|d[dt]|tr|table|pre|title|blockquote|section|article|header|footer|nav|main|aside|form|option|summary|(fig)?caption)$/;
+
+/** The marks around text whose meaning depends on how it is drawn: 7^(50) is not 750. */
+const MARKS = new Map([
+  ["sup", ["^(", ")"]],
+  ["sub", ["_(", ")"]],
+  ["del", ["~~", "~~"]],
+  ["s", ["~~", "~~"]],
+]);
 
 /** The named characters that are common in prose. Others stay as they are written, which a model can read. */
 const ENTITIES = new Map(
@@ -21,7 +29,10 @@ export function htmlToText(html: string, url: string): string {
   let base = url;
   let link: { href: string; start: number } | undefined;
   let inPre = false;
+  let inCode = false;
   let cells = 0;
+  /** The last token, if it was a closing tag. */
+  let closed = "";
   /** The white space that is due before the next text. */
   let gap = "";
   /** What opens the next text: a bullet, a heading's mark. */
@@ -44,6 +55,9 @@ export function htmlToText(html: string, url: string): string {
   for (let match = token.exec(html); match; match = token.exec(html)) {
     const [, text, closes, tag = "", attributes = ""] = match;
     const name = tag.toLowerCase();
+    // With no styles to read, spans that touch may be the cells of a row.
+    if (!inPre && !inCode && !closes && name === closed && /^(span|a|button|label)$/.test(name)) gap ||= " ";
+    closed = closes ? name : "";
     if (text && inPre) write(decode(text));
     else if (text) {
       const words = decode(text).replace(/\s+/g, " ");
@@ -60,6 +74,8 @@ export function htmlToText(html: string, url: string): string {
       const href = resolve(attribute(attributes, "href"), base);
       if (href) link = { href, start: pieces.length };
     } else if (name === "base") base = resolve(attribute(attributes, "href"), url) ?? base;
+    else if (MARKS.has(name)) write(MARKS.get(name)?.[closes ? 1 : 0] ?? "");
+    else if (name === "code") inCode = !closes;
     else if (name === "img") write(attribute(attributes, "alt").trim());
     else if (/^t[dh]$/.test(name)) {
       if (closes || cells++ === 0) continue;

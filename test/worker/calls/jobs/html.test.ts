@@ -20,6 +20,8 @@ test.each([
   ['<a href="javascript:go()">Go</a> <a href="#top">Top</a><a href="/empty"></a>', "Go Top"],
   ['a<script>if (1<2) x = "<p>"</SCRIPT><style>p{}</style><!-- <p>no --><svg/>b', "ab"],
   ["1 < 2 &amp;lt; &#x1F375;&#33590; &#99999999; &constructor; &mdash;", "1 < 2 &lt; 🍵茶 &#99999999; &constructor; —"],
+  ["€7<sup>50</sup> <del>€12</del><ins>€9</ins>", "€7^(50) ~~€12~~€9"],
+  ["<div><span>Qty</span><span>2</span></div><code><span>a</span><span>.b</span></code>", "Qty 2\na.b"],
   ["a <<<b>b</b>", "a <<b"],
   ["Kept<script>never closed", "Kept"],
 ])("%j reads as %j", (html, text) => {
