@@ -14,6 +14,7 @@ export function clipboardTool(): Tool {
     input: v.object({ text: v.string() }),
     // It overwrites what the user had there. And some browsers allow it only just after a click, such as "Allow".
     needsApproval: true,
+    inTab: true,
     async run({ text }) {
       try {
         await navigator.clipboard.writeText(text);

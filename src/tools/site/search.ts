@@ -1,74 +1,64 @@
 import * as v from "valibot";
-import { checkOptions, wholeFrom } from "../../core/options.ts";
-import { search } from "../../core/search.ts";
+import { ADDRESS, checkOptions, FUNCTION, refuse, wholeFrom } from "../../core/options.ts";
+import { BUILT_IN, type BuiltInTool } from "../built-in.ts";
 import type { Tool } from "../define.ts";
-import { openPagefind } from "./pagefind.ts";
-import { openSitemap } from "./sitemap.ts";
+import { openPageNote } from "./open-page-note.ts";
+import { MAX_EXCERPT, MAX_RESULTS, type SiteSearchResult } from "./search/bridge.ts";
+import { createSearcher } from "./search/page-side.ts";
+
+export type { SiteSearchResult };
 
 export interface SiteSearchToolOptions {
-  /** How many of a sitemap's pages are read. By default, the first 100. */
+  /** How many pages are read. By default, 5,000. */
   maxPages?: number;
+  /** Where the index is: a `pagefind.js`, an `llms-full.txt`, an `llms.txt`, a sitemap, or a folder that has one. */
+  index?: string | URL | undefined;
+  /** The site's own search, such as Algolia's. It gives the best results first. */
+  search?(query: string, context: { signal: AbortSignal }): SiteSearchResult[] | Promise<SiteSearchResult[]>;
 }
-
-export interface SitePage {
-  url: string;
-  title: string | undefined;
-  text: string;
-}
-
-/** The best `count` pages for a query, best first. */
-export type Searcher = (query: string, count: number) => SitePage[] | Promise<SitePage[]>;
-
-const RESULTS = 5;
-const EXCERPT_SENTENCES = 5;
-const EXCERPT_CHARS = 1000;
 
 /**
- * A tool that searches this site: with its Pagefind index if it has one, else in the pages of its `sitemap.xml`,
- * which are read at the first search and kept for a day.
+ * A tool that finds the sections of this site that answer a question. It uses what the site has: Pagefind, `llms-full.txt`,
+ * `llms.txt`, a sitemap, or else the links of its pages. What it reads is kept for a day.
  *
  * @example
- * const agent = createAgent({ model, tools: [siteSearchTool({ maxPages: 200 })] });
+ * const agent = createAgent({ model, tools: [siteSearchTool()] });
  */
 export function siteSearchTool(options: SiteSearchToolOptions = {}): Tool {
-  checkOptions("siteSearchTool()", options, { maxPages: wholeFrom(1) });
-  const { maxPages = 100 } = options;
-  let opening: Promise<Searcher | undefined> | undefined;
+  checkOptions("siteSearchTool()", options, { maxPages: wholeFrom(1), index: ADDRESS, search: FUNCTION });
+  const { maxPages = 5000, index, search } = options;
+  if (index && search) refuse("siteSearchTool() takes `index` or `search`, not both.");
+  const searchSite = createSearcher(index, maxPages);
 
-  const tool: Tool<{ query: string }> = {
+  const tool: BuiltInTool<{ query: string }> = {
     name: "search_site",
-    description: "Search this site by a few keywords. Link to the pages that you use.",
+    description:
+      "Search this site by a question or by keywords. It gives the best sections. Link to the ones that you use.",
     input: v.object({ query: v.string() }),
     readOnly: true,
-    async run({ query }) {
-      opening ??= openNearest(maxPages);
-      const searcher = await opening;
-      if (!searcher) {
-        opening = undefined;
-        throw new Error("Found no Pagefind index or sitemap.xml to search. Go on without it.");
-      }
-      const pages = await searcher(query, RESULTS);
-      if (!pages.length) return "No page matches. Try fewer or other words.";
-      return pages.map(({ text, ...page }) => ({ ...page, excerpt: excerpt(text, query) }));
+    [BUILT_IN]: { note: openPageNote },
+    async run({ query }, context) {
+      const signal = context?.signal ?? new AbortController().signal;
+      const { results, missing } = search
+        ? { results: toResults(await search(query, { signal })), missing: "" }
+        : await searchSite(query);
+      if (!results.length) return `No page matches. Try other words. ${missing}`.trim();
+      return results.map((result, i) => (missing && i === 0 ? { ...result, note: missing } : result));
     },
   };
   return tool;
 }
 
-/** Looks in this page's folder and then in each above it, since a site may stand under any path. */
-async function openNearest(maxPages: number): Promise<Searcher | undefined> {
-  for (let folder = new URL(".", location.href); ; folder = new URL("..", folder)) {
-    const searcher = await openPagefind(folder)
-      .catch(() => openSitemap(folder, maxPages))
-      .catch(() => undefined);
-    if (searcher || folder.pathname === "/") return searcher;
+/** What the site's own search gave, within the same limits as ours. */
+function toResults(given: SiteSearchResult[]): SiteSearchResult[] {
+  if (!Array.isArray(given) || !given.every((result) => result?.url)) {
+    refuse("The `search` of siteSearchTool() must give a list of { url, title, excerpt }.");
   }
-}
-
-/** The sentences that match best, each with the next: a heading or a question is followed by its answer. */
-function excerpt(text: string, query: string): string {
-  const sentences = text.split(/\n|(?<=[.!?] |[。！？])/);
-  const best = search(query, [...sentences.keys()], (at) => sentences[at] ?? "").slice(0, EXCERPT_SENTENCES);
-  const chosen = new Set(best.flatMap((at) => sentences.slice(at, at + 2)));
-  return ([...chosen].join("\n") || text).slice(0, EXCERPT_CHARS);
+  return given.slice(0, MAX_RESULTS).map(({ url, title, excerpt }) => ({
+    url: new URL(url, document.baseURI).href,
+    title: String(title ?? url),
+    excerpt: String(excerpt ?? "")
+      .slice(0, MAX_EXCERPT)
+      .toWellFormed(),
+  }));
 }

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { useBrowser } from "../../support/browser.ts";
 import { kitPage } from "../../support/site.ts";
-import { call, strictPage } from "./call.ts";
+import { call, pageWith, strictPage } from "./call.ts";
 
 const world = useBrowser();
 
@@ -49,4 +50,69 @@ test("what is not a page of this site is refused, and the user stays", async () 
   }
   expect(page.url()).toBe(`${world.site.url}/`);
   expect(world.site.hits).not.toContain("/landed");
+});
+
+test("a route that leaves the origin only on GET, or by a refresh, is refused", async () => {
+  const elsewhere = `${world.site.plainUrl}/landed`;
+  const leavesOnGet = (status) => (request, response) =>
+    response
+      .writeHead(request.method === "HEAD" ? status : 302, { location: elsewhere, "content-type": "text/html" })
+      .end();
+  Object.assign(world.site.routes, {
+    "/no-head": leavesOnGet(405),
+    "/fine-head": leavesOnGet(200),
+    "/meta": `<meta http-equiv="Refresh" content="0; URL='${elsewhere}'">`,
+    "/header": { body: "<p>Moved", headers: { refresh: `0;url=${elsewhere}` } },
+  });
+  const page = await world.open();
+  for (const url of ["/no-head", "/fine-head", "/meta", "/header"]) {
+    expect((await call(page, "navigateTool", { url })).error, url).toMatch(/^Found no page of this site/);
+  }
+  expect(world.site.hits).not.toContain("/landed");
+});
+
+/** Has a scripted model go to /b.html#prices and read it, and gives what it read. */
+function goAndRead(page, router) {
+  return page.evaluate(async (router) => {
+    const model = scriptedModel([
+      { calls: [{ name: "go_to_page", input: { url: "/b.html#prices" } }] },
+      { calls: [{ name: "read_page" }] },
+      "Done.",
+    ]);
+    const tools = [navigateTool({ router: router ?? draw }), pageTool()];
+    const chat = createAgent({ model, tools }).chat();
+    await chat.send("Go");
+    return callsIn(chat.getSnapshot())[1].output;
+  }, router);
+}
+
+test("with `router`, Turbo draws the page, and the run goes on in the same document", async () => {
+  world.site.routes["/turbo.js"] = readFileSync("node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js", "utf8");
+  const withTurbo = (body) => `${kitPage()}<script src="/turbo.js"></script><body>${body}`;
+  Object.assign(world.site.routes, { "/a.html": withTurbo("<p>Old"), "/b.html": withTurbo('<p id="prices">New') });
+  const read = await goAndRead(await world.open("/a.html"), true);
+  expect(read).toMatchObject({ url: `${world.site.url}/b.html#prices`, text: "New" });
+});
+
+test.each([
+  ["listens only on its own links", true],
+  ["is given as a function", undefined],
+])("a router that %s is waited for, and the anchor is kept", async (_, router) => {
+  world.site.routes["/b.html"] = pageWith("Reloaded");
+  world.site.routes["/a.html"] =
+    pageWith(`<a href="/b.html" onclick="draw('/b.html'); return false">B</a><main>Old</main>
+    <script>function draw(path) {
+      history.pushState(null, "", path);
+      setTimeout(() => (document.querySelector("main").textContent = "New"), 200);
+    }</script>`);
+  const read = await goAndRead(await world.open("/a.html"), router);
+  expect(read).toMatchObject({ url: `${world.site.url}/b.html#prices`, text: `[B](${world.site.url}/b.html)\nNew` });
+});
+
+test("with `router` on a site that has none, the page is loaded", async () => {
+  world.site.routes["/b.html"] = pageWith("New");
+  const page = await world.open();
+  await page.evaluate(() => void navigateTool({ router: true }).run({ url: "/b.html" }, { afterStep: (go) => go() }));
+  await page.waitForURL("**/b.html");
+  expect(await page.innerText("body")).toBe("New");
 });

@@ -41,7 +41,7 @@ describe("with a sitemap", () => {
 
   test("Chinese is found without spaces", async () => {
     expect((await search(await openShop(), "运费多少")).output).toMatchObject([
-      { title: "配送", excerpt: "订单满两百元免运费。" },
+      { title: "配送", excerpt: "我们是小店。订单满两百元免运费。" },
     ]);
   });
 
@@ -119,7 +119,7 @@ describe("with a Pagefind index", () => {
   test.each([
     ["no policy", pageWith("")],
     ["Trusted Types", strictPage("", "default-src 'self' 'wasm-unsafe-eval'")],
-  ])("it is used, and no page is read (%s)", async (_, here) => {
+  ])("it is used, and the sitemap is not (%s)", async (_, here) => {
     const page = await openShop(await indexRoutes(), here);
     expect((await search(page, "steep oolong")).output).toMatchObject([
       { url: `${world.site.url}/shop/guide/brew.html`, title: "Brewing", excerpt: expect.stringContaining("three") },
@@ -145,4 +145,26 @@ test("a wrong option is refused by name", async () => {
   const page = await world.open();
   await expect(page.evaluate(() => siteSearchTool({ maxPages: 0 }))).rejects.toThrow(/maxPages.*1 or more/);
   await expect(page.evaluate(() => siteSearchTool({ pages: 5 }))).rejects.toThrow(/`pages`.*maxPages/);
+});
+
+test("a whole question finds its section through Pagefind, with the anchor and the code's lines", async () => {
+  const code = "kettle.heat({\n  degrees: 80,\n});";
+  const guide = article(
+    "Guide",
+    `<p>Hello.</p><h2 id="heat">Heating</h2><p>For sencha:</p><pre><code>${code}</code></pre>`,
+  );
+  const { index } = await pagefind.createIndex();
+  for (const [sourcePath, content] of Object.entries({ ...PAGES, "guide.html": guide }))
+    await index.addHTMLFile({ sourcePath, content });
+  const routes = (await index.getFiles()).files.map(({ path, content }) => [
+    `/shop/pagefind/${path}`,
+    { body: content },
+  ]);
+  const page = await openShop({ ...Object.fromEntries(routes), "/shop/guide.html": guide });
+  const { output } = await search(page, "How hot should my kettle really be for sencha?", { index: "/shop/pagefind/" });
+  expect(output[0]).toEqual({
+    url: `${world.site.url}/shop/guide.html#heat`,
+    title: "Guide › Heating",
+    excerpt: `For sencha:\n\`\`\`\n${code}\n\`\`\``,
+  });
 });

@@ -1,0 +1,66 @@
+import type { PageSide } from "./bridge.ts";
+import type { Saved } from "./saved.ts";
+import { type Section, sectionsOf } from "./sections.ts";
+
+/** A page, under the address that it was asked for by. */
+export interface ReadPage {
+  url: string;
+  sections: Section[];
+  links?: string[];
+  /** Why it has no sections. */
+  error?: string;
+  /** The error may pass, so the page is not kept. */
+  isPassing?: boolean;
+}
+
+/** Pages are saved this many at a time, so that the next page load goes on about where this one was cut off. */
+const BATCH = 25;
+/** A link to a file, or one with a query, which may have endless variants. */
+const NOT_A_PAGE = /\?|\.(?!x?html?$|php$)[a-z]\w*$/i;
+
+/** The pages of a site. Each is downloaded once, and then kept. */
+export class Pages {
+  readonly #kept: Map<string, ReadPage | Promise<ReadPage>>;
+  readonly #unsaved: ReadPage[] = [];
+  readonly #saved: Saved;
+  readonly #side: PageSide;
+  /** The addresses of the pages that had HTML. */
+  readonly shown: string[];
+
+  constructor(saved: Saved, side: PageSide) {
+    this.#kept = new Map(saved.pages.map((page) => [page.url, page]));
+    this.shown = saved.pages.filter(({ links }) => links).map(({ url }) => url);
+    this.#saved = saved;
+    this.#side = side;
+  }
+
+  async read(url: string): Promise<ReadPage> {
+    const page = this.#kept.get(url) ?? this.#download(url);
+    this.#kept.set(url, page);
+    return page;
+  }
+
+  async save(): Promise<void> {
+    if (this.#unsaved.length) await this.#saved.add(this.#unsaved.splice(0));
+  }
+
+  async #download(url: string): Promise<ReadPage> {
+    const { source } = this.#saved;
+    // A link may lead anywhere, such as to "Sign out", so links are followed without cookies.
+    const loaded = await this.#side.read(url, source.kind === "links" ? "omit" : "same-origin");
+    const page: ReadPage = { url, sections: [] };
+    if ("error" in loaded) Object.assign(page, { error: loaded.error, isPassing: !loaded.isLasting });
+    else {
+      page.sections = sectionsOf(loaded);
+      if (!page.sections.length) page.error = "no text";
+      if (loaded.links) {
+        const links = new Set(loaded.links.map((link) => link.replace(/(?<=\/)index\.html(#.*)?$|#.*/, "")));
+        page.links = [...links].filter((link) => link.startsWith(source.url) && !NOT_A_PAGE.test(link));
+        this.shown.push(url);
+      }
+    }
+    if (page.isPassing) this.#kept.delete(url);
+    else if (this.#unsaved.push(page) >= BATCH) await this.save();
+    return page;
+  }
+}
