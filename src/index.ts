@@ -1,45 +1,60 @@
 export type { ImportResult } from "./core/bridge.ts";
 export type {
+  CallState,
   ChatEvent,
   ChatInfo,
   FilePart,
   ImagePart,
+  LimitReason,
   Message,
   Part,
+  PauseReason,
   ReasoningPart,
   RunResult,
   Snapshot,
   SourcePart,
+  Status,
   TextPart,
   ToolPart,
 } from "./core/chat.ts";
-export { AgentError, type ErrorCode } from "./core/errors.ts";
-export type { Json } from "./core/json.ts";
+export { AgentError, type ErrorCode, type ErrorData } from "./core/errors.ts";
+export type { Json, JsonObject } from "./core/json.ts";
 export type { Limits } from "./core/limits.ts";
 export type {
+  AnsweredCall,
   CustomModel,
   Endpoint,
+  FinishReason,
   HostedModel,
   Model,
   ModelEvent,
   ModelInfo,
   ModelRequest,
+  ModelSpec,
+  ModelTurn,
   Provider,
+  Secrets,
+  ToolDeclaration,
 } from "./core/model.ts";
-export type { MemoryItem } from "./core/tool.ts";
-export type { Usage } from "./core/usage.ts";
+export type { EarlierResult, MemoryItem } from "./core/tool.ts";
+export type { Price, Usage } from "./core/usage.ts";
 export { type Agent, createAgent } from "./page/agent.ts";
-export type { Chat } from "./page/chat.ts";
-export type { KeptKey, Remember } from "./page/keys.ts";
+export type { BeforeRequest } from "./page/before-request.ts";
+export type { Chat, SendOptions } from "./page/chat.ts";
+export type { Chats } from "./page/chats.ts";
+export type { Input } from "./page/input.ts";
+export type { KeptKey, Keys, ProviderRef, Remember } from "./page/keys.ts";
 export type { Memory } from "./page/memory.ts";
 export { finishOpenRouterSignIn, signInWithOpenRouter } from "./page/openrouter.ts";
-export type { AgentOptions } from "./page/options.ts";
+export type { AgentOptions, Configuration } from "./page/options.ts";
 export type { Run } from "./page/run.ts";
+export type { RunOptions } from "./page/single-run.ts";
+export { askUserTool } from "./tools/ask-user.ts";
 export { defineTool, type QuestionTool, type Tool, type ToolContext, type ToolDefinition } from "./tools/define.ts";
-export { fetchTool } from "./tools/fetch.ts";
-export { geolocationTool } from "./tools/geolocation.ts";
+export { type FetchToolOptions, fetchTool } from "./tools/fetch.ts";
+export { type GeolocationToolOptions, geolocationTool } from "./tools/geolocation.ts";
 export { jsonSchema } from "./tools/json-schema.ts";
-export { memoryTool } from "./tools/memory.ts";
+export { type MemoryToolOptions, memoryTool } from "./tools/memory.ts";
 export type { Schema } from "./tools/schema.ts";
 export { clipboardTool } from "./tools/site/clipboard.ts";
 export { navigateTool } from "./tools/site/navigate.ts";

@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   widget: ["index.ts"],
   local: ["core/", "index.ts"],
   mcp: ["core/", "index.ts"],
-  testing: ["core/", "tools/", "index.ts"],
+  testing: ["core/", "tools/", "page/", "store/", "worker/service.ts", "index.ts"],
 };
 
 function importsOf(folder) {

@@ -2,10 +2,11 @@
 // A method that fails throws `ErrorData`, since a thrown Error would lose its code on the way.
 
 import type { ChatEvent, ChatInfo, RunEnding } from "./chat.ts";
-import type { Command, Setup } from "./journal.ts";
+import { type ErrorData, fromErrorData } from "./errors.ts";
+import type { Command, Send, Setup } from "./journal.ts";
 import type { Json } from "./json.ts";
 import type { Limits } from "./limits.ts";
-import type { Endpoint, ModelEvent, ModelInfo, ModelRequest, ModelSpec, Secrets } from "./model.ts";
+import type { Endpoint, ModelEvent, ModelInfo, ModelRequest, ModelSpec, Secrets, ToolDeclaration } from "./model.ts";
 import type { Patch } from "./patch.ts";
 import type {
   CallRequest,
@@ -30,10 +31,16 @@ export interface WorkerSettings {
   limits: Limits;
   fallbackText: string;
   router: boolean | { model: ModelSpec };
+  /** The page has such a function. */
+  beforeRequest: boolean;
+  /** The site chose `limits.idleTimeoutMs` itself. */
+  idleTimeoutIsSet: boolean;
 }
 
 /** A command as the page gives it, with the whole of its setup. */
-export type PageCommand = Exclude<Command<Setup>, { type: "page" | "import" | "fork" | "damaged" }>;
+export type PageCommand =
+  | Exclude<Command<Setup>, { type: "send" | "page" | "import" | "fork" | "damaged" }>
+  | (Send<Setup> & { files?: { id: string; blob: Blob }[] });
 
 /** What a command came to: the run that it joined, and how that ended if there was nothing to do. */
 export interface CommandReply {
@@ -55,6 +62,8 @@ export type Departures = Record<string, number>;
 
 /** What a page can do for a run, and what it knows of the pages before it. */
 export interface PageCapabilities {
+  /** For each model, what the page holds for it, or `undefined` if it cannot call that one. */
+  secrets: (Secrets | undefined)[];
   hasTools: boolean;
   hidden: boolean;
   departures: Departures;
@@ -69,15 +78,18 @@ export type Change = { type: "chats" } | { type: "memory"; collection: string };
 export interface PageSide {
   update(chatId: string, update: Update): void;
   changed(change: Change): void;
-  capabilities(chatId: string, tools: string[]): Promise<PageCapabilities>;
+  capabilities(chatId: string, models: ModelSpec[], tools: string[]): Promise<PageCapabilities>;
   departures(): Departures;
-  /** What the page holds for a model, or `undefined` if it cannot call it. Keys on the device are the worker's. */
+  /** What the page holds for a request that is about to be made. Keys on the device are the worker's. */
   secrets(model: ModelSpec): Promise<Secrets | undefined>;
+  beforeRequest(request: ModelRequest): Promise<ModelRequest>;
   /** The answer of the `system` function for this run. */
   system(chatId: string, runId: string): Promise<string>;
   /** The page's address and tools. It first gives the `expected` tools time to be added. */
   read(expected: string[]): Promise<{ url: string; tools: ToolSpec[] }>;
 
+  /** What a tool adds to its description, given the other tools on offer. */
+  describe(chatId: string, name: string, others: ToolDeclaration[]): string;
   prepare(chatId: string, call: CallRequest & { callId: string }): Promise<Prepared>;
   /** `defers` says that the tool left a function for after its step. */
   run(chatId: string, invocation: Invocation): Promise<{ outcome: ToolOutcome | { job: Job }; defers: boolean }>;
@@ -112,13 +124,18 @@ export interface WorkerSide {
   /** Resolves at once, which shows that the worker lives. */
   ping(): void;
 
-  /** `awaited` are runs whose end the page has not seen, and must hear of even if it is past. */
-  open(chatId: string, awaited: string[]): Promise<void>;
-  close(chatId: string): void;
+  /**
+   * `awaited` are runs whose end the page has not seen, and must be told of even if it is past. A `temporary` chat is
+   * kept in memory, and no other tab knows of it.
+   */
+  open(chatId: string, awaited: string[], temporary?: boolean): Promise<void>;
+  /** Closes one chat, or all. */
+  close(chatId?: string): void;
   /** Resolves once the command is saved. */
   command(chatId: string, command: PageCommand): Promise<CommandReply>;
   /** The whole output of a call. */
   result(chatId: string, callId: string): Promise<Json | undefined>;
+  file(chatId: string, fileId: string): Promise<File>;
   fork(chatId: string, newChatId: string, before: string | undefined): Promise<void>;
 
   listChats(search?: string): Promise<ChatInfo[]>;
@@ -145,6 +162,11 @@ export interface WorkerSide {
 export interface ImportResult {
   chats: number;
   memory: number;
+}
+
+/** For `catch`: turns what the other side threw back into an `AgentError`. */
+export function rethrow(error: ErrorData): never {
+  throw fromErrorData(error);
 }
 
 /** One side as the other sees it: every answer comes later. */

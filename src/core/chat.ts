@@ -82,6 +82,8 @@ export interface Message {
   model?: string;
   /** The address of the page on which the answer was written, against which its relative links resolve. */
   url?: string;
+  /** Attached files that this model could not take. It was told their names, types and sizes. */
+  unreadFiles?: readonly FilePart[];
   /** Sent during a run, and waiting for its turn. */
   queued?: boolean;
   /** Cut off before its end: by Stop, a failure, a reload or the token limit. */

@@ -158,7 +158,7 @@ function userActed(run: RunState, tab: string | undefined): void {
 }
 
 function respond(state: State, run: RunState, entry: ModelResponse & { at: number }): void {
-  const { id, at, modelIndex, finish, note, opaque } = entry;
+  const { id, at, modelIndex, finish, note, opaque, unreadFiles } = entry;
   // A commit that seemed to fail is made again, and may then stand twice. After a damaged one, steps are missing.
   if (id !== nextStepId(run) && !run.damaged) return;
   const parts = entry.parts.map((part, index) => (part.type === "call" ? { index, ...part } : part));
@@ -175,6 +175,7 @@ function respond(state: State, run: RunState, entry: ModelResponse & { at: numbe
     finish,
     note,
     opaque,
+    unreadFiles,
   });
   Object.assign(run, { steps: run.steps + 1, modelIndex, waiting: undefined });
   spend(state, entry.usage);

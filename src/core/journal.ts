@@ -123,6 +123,8 @@ export interface ModelResponse {
   finish: Exclude<FinishReason, "refusal">;
   /** What to tell the model, if the run cannot end with this response although it has no calls. */
   note?: string;
+  /** Files of the message that it answers which the model could not be given. */
+  unreadFiles?: FilePart[];
   /** The provider's state, and a fingerprint of everything that it may be bound to. */
   opaque?: { state: Json; binding: string };
   usage: Usage;

@@ -37,3 +37,5 @@ export const MAX_CHILD_CALLS = 10_000;
 
 /** The most that a response's content, a fetched body or a result may hold: 16 MB. */
 export const MAX_SIZE = 16 * 1024 * 1024;
+
+export const MAX_FILE_SIZE = 50 * 1024 * 1024;

@@ -88,7 +88,7 @@ export interface UserTurn extends Marks, Pick<Send, "parts" | "note"> {
   effects?: readonly Call[];
 }
 
-export interface Step extends Marks, Pick<ModelResponse, "id" | "finish" | "note" | "opaque"> {
+export interface Step extends Marks, Pick<ModelResponse, "id" | "finish" | "note" | "opaque" | "unreadFiles"> {
   kind: "step";
   runId: string;
   at: number;

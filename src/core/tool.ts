@@ -4,6 +4,9 @@ import type { ImagePart } from "./chat.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { ToolDeclaration } from "./model.ts";
 
+/** The tool through which a model reaches those that the router does not offer. */
+export const FIND_TOOL = "find_tools";
+
 /** A tool as a run records it. */
 export interface ToolSpec extends ToolDeclaration {
   /** The router always offers it. */

@@ -15,10 +15,10 @@ export function toMessage(turn: Turn): Message {
       return { id, role: "assistant", parts, createdAt, ...(url && { url }), ...(incomplete && { incomplete }) };
     }
     case "step": {
-      const { model, url } = turn;
+      const { model, url, unreadFiles } = turn;
       const incomplete = turn.finish === "length" || turn.finish === "invalid";
-      const parts = partsOf(turn);
-      return { id, role: "assistant", parts, createdAt, model, ...(url && { url }), ...(incomplete && { incomplete }) };
+      const optional = { ...(url && { url }), ...(unreadFiles && { unreadFiles }), ...(incomplete && { incomplete }) };
+      return { id, role: "assistant", parts: partsOf(turn), createdAt, model, ...optional };
     }
   }
 }

@@ -1,27 +1,23 @@
 import type { ImportResult } from "../core/bridge.ts";
-import { AgentError, messageOf } from "../core/errors.ts";
-import { newId } from "../core/id.ts";
-import { isObject, type Json } from "../core/json.ts";
+import type { Json } from "../core/json.ts";
 import type { ModelInfo, ModelSpec } from "../core/model.ts";
-import { BOOLEAN, check, checkOptions, NAME, refuse } from "../core/options.ts";
-import type { AnyTool, QuestionTool, Tool } from "../tools/define.ts";
+import type { QuestionTool, Tool } from "../tools/define.ts";
+import { assembleAgent } from "./assemble.ts";
 import type { Chat } from "./chat.ts";
-import { ChatRegistry, type Chats } from "./chats.ts";
-import { departureLog } from "./departures.ts";
-import { Keyring, type Keys, type ProviderRef } from "./keys.ts";
-import { Link } from "./link.ts";
-import { type Memory, openMemory } from "./memory.ts";
-import { readModel } from "./models.ts";
-import { AGENT_RULES, type AgentOptions, CONFIGURATION_RULES, type Configuration, toLimits } from "./options.ts";
-import { createPageSide } from "./page-side.ts";
-import { PageTools } from "./page-tools.ts";
-import { askSystem } from "./system.ts";
-import { tabOf } from "./tab.ts";
-import { askToPersist } from "./web-storage.ts";
+import type { Chats } from "./chats.ts";
+import { connectWorker } from "./connect-worker.ts";
+import type { Input } from "./input.ts";
+import type { Keys, ProviderRef } from "./keys.ts";
+import type { Memory } from "./memory.ts";
+import type { AgentOptions, Configuration } from "./options.ts";
+import type { Run } from "./run.ts";
+import type { RunOptions } from "./single-run.ts";
 
 export interface Agent {
   /** Opens the saved chat of this id, or starts it. The same id gives the same object; no id gives a new chat. */
   chat(id?: string): Chat;
+  /** One run that leaves nothing stored. It has only the tools that it is given. Approvals and questions are denied. */
+  run<Output = unknown>(input: Input, options?: RunOptions<Output>): Run<Output>;
   readonly chats: Chats;
   readonly keys: Keys;
   /** The models that later runs try, in order, without their secrets. One that makes its own events is `"custom"`. */
@@ -42,8 +38,6 @@ export interface Agent {
   close(): void;
 }
 
-const FALLBACK_TEXT = "I had to stop before I could finish this. You can let me go on, or ask in another way.";
-
 /**
  * Makes an agent. It returns at once; the worker starts when it is first needed.
  *
@@ -55,109 +49,5 @@ const FALLBACK_TEXT = "I had to stop before I could finish this. You can let me 
  * const { text } = await agent.chat("trip").send("Where am I? Remember it.");
  */
 export function createAgent(options: AgentOptions = {}): Agent {
-  checkOptions("createAgent()", options, AGENT_RULES);
-  const { name = "default", fallbackText = FALLBACK_TEXT, router = true } = options;
-  const routerModel = typeof router === "object" ? readModel(router.model) : undefined;
-  const departures = departureLog(name);
-  const tab = tabOf(name);
-  const tools = new PageTools();
-  const memories = new Map<string, ReturnType<typeof openMemory>>();
-  let models: ModelSpec[] = [];
-  let system: Configuration["system"];
-
-  const { page, abortAll } = createPageSide({
-    tools,
-    departures: departures.read,
-    keyring: () => keyring,
-    chat: (id) => chats.open.get(id),
-    changed(change) {
-      if (change.type === "memory") askToPersist();
-      void (change.type === "chats" ? chats : memories.get(change.collection))?.list.refresh();
-    },
-  });
-
-  const link = new Link({
-    page,
-    tabIds: tab.ids,
-    workerUrl: options.workerUrl?.toString(),
-    settings: {
-      name,
-      fallbackText,
-      limits: toLimits(options.limits),
-      router: routerModel ? { model: routerModel.spec } : router === true,
-    },
-    lost(pageId, error) {
-      if (error?.code !== "worker_failed") departures.add(pageId);
-      abortAll();
-      for (const chat of chats.open.values()) chat.lost(error);
-    },
-    returned() {
-      for (const chat of chats.open.values()) chat.returned();
-      for (const { list } of [chats, ...memories.values()]) void list.refresh();
-    },
-  });
-
-  const keyring: Keyring = new Keyring(name, link);
-  const chats: ChatRegistry = new ChatRegistry({ name, link, tab, tools, setup, system: () => askSystem(system) });
-
-  function setup() {
-    if (models.length === 0) refuse("The agent has no model. Give one to createAgent(), or to agent.configure().");
-    return { models, beforeRequest: false };
-  }
-
-  function addTools(added: readonly (Tool | QuestionTool)[], options?: { now?: boolean }): () => void {
-    // It is also given to `map` and to timers, whose further arguments are not options.
-    if (isObject(options)) checkOptions("addTools()", options, { now: BOOLEAN });
-    const now = options?.now === true;
-    const remove = tools.add([added].flat() as AnyTool[]);
-    if (now || tools.isLoading) link.tell((worker) => worker.toolsChanged(!now));
-    return () => {
-      remove();
-      if (now) link.tell((worker) => worker.toolsChanged(false));
-    };
-  }
-
-  function configure(configuration: Configuration): void {
-    checkOptions("configure()", configuration, CONFIGURATION_RULES);
-    const given = configuration.model && [configuration.model].flat().map(readModel);
-    if (given) keyring.learn(routerModel ? [routerModel, ...given] : given);
-    models = given?.map((model) => model.spec) ?? models;
-    system = configuration.system ?? system;
-  }
-
-  configure({ model: options.model, system: options.system });
-  addTools(options.tools ?? []);
-
-  return {
-    chat: (id = newId()) => chats.get(check("A chat's id", id, NAME)),
-    chats: chats.api,
-    keys: keyring.api,
-    get model() {
-      return structuredClone(models);
-    },
-    models: keyring.listModels,
-    configure,
-    addTools,
-    memory<Value>(collection = "memory") {
-      const memory = memories.get(collection) ?? openMemory(link, check("A collection's name", collection, NAME));
-      memories.set(collection, memory);
-      return memory.api as Memory<unknown> as Memory<Value>;
-    },
-    export: () => link.call((worker) => worker.exportAll()),
-    async import(data) {
-      const file = typeof data === "string" || data instanceof Blob ? data : toImportText(data);
-      const imported = await link.call((worker) => worker.importAll(file));
-      askToPersist();
-      return imported;
-    },
-    close: () => link.close(),
-  };
-}
-
-function toImportText(data: object): string {
-  try {
-    return JSON.stringify(data) ?? "";
-  } catch (error) {
-    throw new AgentError("bad_import", `This cannot be imported, as it is not JSON: ${messageOf(error)}`);
-  }
+  return assembleAgent(options, connectWorker(options?.workerUrl?.toString()), { inBrowser: true });
 }

@@ -8,6 +8,7 @@ import { SAVED } from "../tools/built-in.ts";
 import { prepareCall, runCall, type ValidInputs } from "../tools/call.ts";
 import type { ToolContext } from "../tools/define.ts";
 import { toPlain } from "../tools/plain.ts";
+import { report } from "./listeners.ts";
 import { builtInOf, type PageTools } from "./page-tools.ts";
 
 /** How long a run waits for what a tool left for after its step. */
@@ -89,7 +90,7 @@ export class ChatCalls {
     this.#settling = this.#settling.then(async () => {
       this.#waiting = new AbortController();
       const limit = sleep(AFTER_STEP_MS, this.#waiting.signal).catch(() => {});
-      await Promise.race([Promise.resolve().then(work).catch(reportError), limit]);
+      await Promise.race([Promise.resolve().then(work).catch(report), limit]);
       this.#waiting.abort();
     });
   }

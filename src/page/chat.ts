@@ -48,6 +48,8 @@ export interface Chat {
 
   /** The whole output of a call, which its part may hold shortened. */
   result<Output = Json | undefined>(callId: string): Promise<Output>;
+  /** An attached file, by the id of its part. */
+  file(id: string): Promise<File>;
   /** A new chat with the history before this message, or all of it. Calls that were open are closed in it. */
   fork(messageId?: string): Promise<Chat>;
 

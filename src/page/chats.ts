@@ -1,8 +1,11 @@
 import type { ChatInfo } from "../core/chat.ts";
 import { check, NAME, TEXT } from "../core/options.ts";
+import type { Input } from "./input.ts";
 import type { Link } from "./link.ts";
 import { LiveList } from "./live-list.ts";
 import { type ChatHost, OpenChat } from "./open-chat.ts";
+import type { Run } from "./run.ts";
+import { type RunOptions, singleRun } from "./single-run.ts";
 
 /**
  * The saved chats, most recently changed first. A chat is saved with its first message.
@@ -53,6 +56,14 @@ export class ChatRegistry {
     }
     if (!this.open.has(id)) chat.open();
     return chat;
+  }
+
+  run<Output>(input: Input, options?: RunOptions<Output>): Run<Output> {
+    const close = (id: string) => {
+      this.open.delete(id);
+      this.#host.link.tell((worker) => worker.close(id));
+    };
+    return singleRun(this.#host, close, input, options);
   }
 
   async #delete(link: Link, id: string): Promise<void> {

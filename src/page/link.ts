@@ -1,13 +1,19 @@
-import { expose, wrap } from "comlink";
-import { BRIDGE_VERSION, type PageSide, type Remote, type WorkerSettings, type WorkerSide } from "../core/bridge.ts";
-import { AgentError, fromErrorData, isErrorData, throwingData } from "../core/errors.ts";
+import type { PageSide, Remote, WorkerSettings, WorkerSide } from "../core/bridge.ts";
+import { AgentError, fromErrorData, isErrorData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
-import { abortable } from "../core/time.ts";
-import { spawn } from "./spawn.ts";
+import { abortable, withResolvers } from "../core/time.ts";
+
+/** Starts a worker that lives until `gone` aborts, and calls `died` if it ends before that. */
+export type Connect = (options: {
+  page: PageSide;
+  settings: WorkerSettings;
+  gone: AbortSignal;
+  died(): void;
+}) => Promise<Remote<WorkerSide>>;
 
 export interface LinkOptions {
   settings: Omit<WorkerSettings, "pageId">;
-  workerUrl: string | undefined;
+  connect: Connect;
   page: PageSide;
   tabIds(): string[];
   /** The worker is gone: by `error`, or else because the page is being left, and may come back. */
@@ -23,16 +29,13 @@ interface Connection {
 }
 
 const LEFT = Symbol("left");
-const PING_MS = 1000;
-const MISSED_PINGS = 12;
 
 /** The connection to the worker, which starts on first use, ends with the page, and starts again when it is next needed. */
 export class Link {
   readonly #options: LinkOptions;
   readonly #closing = new AbortController();
-  readonly #proxies: object[] = [];
   #connection: Connection | undefined;
-  #away: { back: Promise<void>; comeBack(): void } | undefined;
+  #away: ReturnType<typeof withResolvers<void>> | undefined;
   #listening = false;
 
   constructor(options: LinkOptions) {
@@ -42,7 +45,7 @@ export class Link {
   /** Asks the worker. It never hangs on one that has gone; if the page was only away, the next worker is asked again. */
   async call<T>(ask: (worker: Remote<WorkerSide>) => Promise<T>): Promise<T> {
     for (;;) {
-      if (this.#away) await this.#away.back;
+      if (this.#away) await this.#away.promise;
       this.#closing.signal.throwIfAborted();
       this.#connection ??= this.#connect();
       const { worker, gone } = this.#connection;
@@ -66,52 +69,27 @@ export class Link {
   }
 
   #connect(): Connection {
-    const { settings, workerUrl, page } = this.#options;
+    const { settings, connect, page } = this.#options;
     const pageId = newId();
     const gone = new AbortController();
-
-    const handshake = async (started: Worker) => {
-      if (gone.signal.aborted) started.terminate();
-      gone.signal.addEventListener("abort", () => started.terminate());
-      expose(throwingData(page), started);
-      const worker = this.#wrap(started);
-      const lifeLock = await worker.start({ ...settings, pageId }, BRIDGE_VERSION);
-      if (lifeLock)
-        navigator.locks.request(lifeLock, { signal: gone.signal }, () => this.#end(connection, died())).catch(() => {});
-      else this.#watch(worker, connection);
-      void worker.wake(navigator.onLine, this.#options.tabIds());
-      return worker;
-    };
-    const connection: Connection = { pageId, gone, worker: spawn(workerUrl, handshake) };
-    connection.worker.catch((error: AgentError) => this.#end(connection, error));
+    const connecting = connect({
+      page,
+      settings: { ...settings, pageId },
+      gone: gone.signal,
+      died: () => this.#end(connection, died()),
+    });
+    const worker = connecting.then((started) => {
+      void this.#wake(started);
+      return started;
+    });
+    const connection: Connection = { pageId, gone, worker };
+    worker.catch((error: AgentError) => this.#end(connection, error));
     if (typeof document !== "undefined") this.#listen();
     return connection;
   }
 
-  /** Without Web Locks, a worker's death shows only in its silence. Pings are counted, as a dialog stops the page's timers. */
-  #watch(worker: Remote<WorkerSide>, connection: Connection): void {
-    let unanswered = 0;
-    const timer = setInterval(() => {
-      if (++unanswered > MISSED_PINGS) return this.#end(connection, died());
-      void worker.ping().then(() => {
-        unanswered = 0;
-      });
-    }, PING_MS);
-    connection.gone.signal.addEventListener("abort", () => clearInterval(timer));
-  }
-
-  /**
-   * Comlink makes a proxy each time that a method is named, and runs a finalizer when one is collected. Chromium evicts
-   * a page from the back/forward cache if that happens there, so each proxy is made once and kept.
-   */
-  #wrap(started: Worker): Remote<WorkerSide> {
-    const remote = wrap(started);
-    const methods = {} as Remote<WorkerSide>;
-    this.#proxies.push(remote, methods);
-    return new Proxy(methods, {
-      get: (made: Record<string, unknown>, name: string) => (made[name] ??= Reflect.get(remote, name)),
-    }) as Remote<WorkerSide>;
-  }
+  readonly #wake = (worker: Remote<WorkerSide>) =>
+    worker.wake(globalThis.navigator?.onLine ?? true, this.#options.tabIds());
 
   #end(connection: Connection | undefined, error?: AgentError): void {
     if (!connection || connection !== this.#connection) return;
@@ -127,23 +105,19 @@ export class Link {
       for (const type of types) target.addEventListener(type, listener, { signal: this.#closing.signal });
     };
 
-    const wake = () => this.tell((worker) => worker.wake(navigator.onLine, this.#options.tabIds()));
+    const wake = () => this.tell(this.#wake);
     on(window, ["online", "offline"], wake);
     on(document, ["visibilitychange"], wake);
 
     // A frozen worker would keep its lock from the other tabs, and so does WebKit's after a navigation.
     const leave = () => {
-      let comeBack = () => {};
-      const back = new Promise<void>((resolve) => {
-        comeBack = resolve;
-      });
-      this.#away ??= { back, comeBack };
+      this.#away ??= withResolvers();
       this.#end(this.#connection);
     };
     const enter = () => {
       const away = this.#away;
       this.#away = undefined;
-      away?.comeBack();
+      away?.resolve();
       if (away) this.#options.returned();
     };
     on(window, ["pagehide"], leave);

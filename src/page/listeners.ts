@@ -1,3 +1,8 @@
+/** Reports an error in the site's own code as uncaught. Node, where a test agent runs, has no `reportError`. */
+export function report(error: unknown): void {
+  (globalThis.reportError ?? console.error)(error);
+}
+
 /** Subscribers to a value. One that throws is reported, and disturbs neither the others nor the agent. */
 export class Listeners<Value> {
   readonly #all = new Set<{ listener: (value: Value) => void }>();
@@ -17,7 +22,7 @@ export class Listeners<Value> {
       try {
         listener(value);
       } catch (error) {
-        reportError(error);
+        report(error);
       }
     }
   }

@@ -13,7 +13,7 @@ import { checkAnswer } from "./answer.ts";
 import type { Chat, SendOptions } from "./chat.ts";
 import { ChatCalls } from "./chat-calls.ts";
 import { Feed } from "./feed.ts";
-import { type Input, toParts } from "./input.ts";
+import { type Input, readInput } from "./input.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { Outbox } from "./outbox.ts";
@@ -32,9 +32,12 @@ export interface ChatHost {
   /** From here on, the worker's updates for this chat are for this object. */
   attach(chat: OpenChat): void;
   chat(id: string): Chat;
+  canOpen: boolean;
+  /** Nothing of the chat is stored, and it has no tab but this one. */
+  temporary?: boolean;
 }
 
-const SEND_RULES = {
+export const SEND_RULES = {
   signal: ["an AbortSignal", (value: unknown) => value instanceof AbortSignal],
   output: ["a schema", Boolean],
   steer: BOOLEAN,
@@ -68,7 +71,7 @@ export class OpenChat implements Chat {
         if (error.code?.startsWith?.("storage_") && !this.#runId) this.#showFailure(error);
         throw error;
       });
-    this.#outbox = new Outbox(`tabloop:${host.name}:outbox:${id}`, deliver);
+    this.#outbox = new Outbox(host.temporary ? undefined : `tabloop:${host.name}:outbox:${id}`, deliver);
     this.#postLeft();
   }
 
@@ -94,7 +97,7 @@ export class OpenChat implements Chat {
     const build = async (): Promise<PageCommand> => {
       const note = this.calls.tools.note();
       const more = { ...schema, ...(steer && { steer }), ...(replace && { replace }), ...(note && { note }) };
-      return { type: "send", runId, ...this.#startOf(handle), parts: await toParts(input), ...more };
+      return { type: "send", runId, ...this.#startOf(handle), ...(await readInput(input)), ...more };
     };
 
     if (signal?.aborted) handle.receive({ type: "run_end", status: "stopped", text: "", usage: NO_USAGE, runId });
@@ -126,6 +129,9 @@ export class OpenChat implements Chat {
 
   result = async <Output = Json | undefined>(callId: string): Promise<Output> =>
     (await this.#call((worker) => worker.result(this.id, check("A call's id", callId, NAME)))) as Output;
+
+  file = async (id: string): Promise<File> =>
+    this.#call((worker) => worker.file(this.id, check("A file's id", id, NAME)));
 
   fork = async (messageId?: string): Promise<Chat> => {
     const before = messageId === undefined ? undefined : check("A message's id", messageId, NAME);
@@ -159,8 +165,7 @@ export class OpenChat implements Chat {
 
   /** Has the worker open the chat, if it has not. A failure shows in the snapshot. */
   open(): void {
-    // On a server there is nothing to open, and the first snapshot is the same as the browser's.
-    if (typeof document !== "undefined") this.ready.catch((error) => this.#showFailure(error));
+    if (this.#host.canOpen) this.ready.catch((error) => this.#showFailure(error));
   }
 
   receive({ patch, chatStatus, usage, runId, events }: Update): void {
@@ -222,7 +227,7 @@ export class OpenChat implements Chat {
     return this.#host.link.call(async (worker) => {
       if (this.#opened?.worker !== worker) {
         const awaited = [...this.#handles].flatMap(({ runId, saved }) => (saved && runId) || []);
-        this.#opened = { worker, loading: worker.open(this.id, awaited) };
+        this.#opened = { worker, loading: worker.open(this.id, awaited, this.#host.temporary) };
       }
       const opened = this.#opened;
       await opened.loading.catch((error) => {
@@ -242,7 +247,7 @@ export class OpenChat implements Chat {
     const { tab, tools } = this.#host;
     const setup = { ...this.#host.setup(), tools: tools.specs() };
     const system = this.#host.system();
-    const place = { tab: tab.id(), url: pageUrl() };
+    const place = this.#host.temporary ? {} : { tab: tab.id(), url: pageUrl() };
     if (typeof system === "string") return { setup: { ...setup, system }, ...place };
     // Its failure is the run's, when the worker asks for it.
     system.catch(() => {});

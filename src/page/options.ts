@@ -16,6 +16,7 @@ import {
   wholeFrom,
 } from "../core/options.ts";
 import type { QuestionTool, Tool } from "../tools/define.ts";
+import type { BeforeRequest } from "./before-request.ts";
 
 /** What can be changed for later runs. */
 export interface Configuration {
@@ -34,6 +35,8 @@ export interface AgentOptions extends Configuration {
   fallbackText?: string | undefined;
   /** How five tools are chosen from twenty or more: locally (the default), by a small model, or not at all. */
   router?: boolean | { model: Model } | undefined;
+  /** Sees each request before it leaves, and may change it. The saved chat stays as it is. If it throws, nothing is sent. */
+  beforeRequest?: BeforeRequest | undefined;
   /** Where this site serves `dist/tabloop.worker.js`, if its Content Security Policy forbids an inline worker. */
   workerUrl?: string | URL | undefined;
 }
@@ -50,6 +53,7 @@ export const AGENT_RULES: Record<keyof AgentOptions, Rule> = {
   limits: OBJECT,
   fallbackText: TEXT,
   router: either(BOOLEAN, ["{ model }", (value) => isObject(value) && isObject(value.model)]),
+  beforeRequest: FUNCTION,
   workerUrl: ADDRESS,
 };
 

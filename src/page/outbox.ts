@@ -14,8 +14,9 @@ export class Outbox {
   /** Resolves once every command posted so far has been dealt with. */
   delivered: Promise<unknown> = Promise.resolve();
 
-  constructor(key: string, deliver: (command: PageCommand) => Promise<CommandReply>) {
-    this.#stash = webStorage<PageCommand[]>("sessionStorage", key);
+  /** With no `key`, nothing outlives the page. */
+  constructor(key: string | undefined, deliver: (command: PageCommand) => Promise<CommandReply>) {
+    this.#stash = key === undefined ? undefined : webStorage<PageCommand[]>("sessionStorage", key);
     this.#deliver = deliver;
   }
 
@@ -38,15 +39,16 @@ export class Outbox {
 
   stash(): void {
     this.#away = true;
-    const commands = [...this.#waiting].flatMap(({ command }) => command ?? []);
-    if (commands.length > 0) this.#stash.write(commands);
+    // Web Storage cannot hold a file, and a message must not go without it.
+    const commands = [...this.#waiting].flatMap(({ command }) => (command && !("files" in command) ? command : []));
+    if (commands.length > 0) this.#stash?.write(commands);
   }
 
   /** What other pages have left. One that is back from the back/forward cache still has its own. */
   unstash(): PageCommand[] {
     this.#away = false;
-    const commands = this.#stash.read() ?? [];
-    if (commands.length > 0) this.#stash.write(undefined);
+    const commands = this.#stash?.read() ?? [];
+    if (commands.length > 0) this.#stash?.write(undefined);
     return commands.filter((left) => ![...this.#waiting].some(({ command }) => sameJson(command, left)));
   }
 }

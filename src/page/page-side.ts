@@ -1,9 +1,11 @@
 import type { Change, Departures, PageSide } from "../core/bridge.ts";
 import { AgentError } from "../core/errors.ts";
+import type { ModelSpec } from "../core/model.ts";
 import { validate } from "../tools/schema.ts";
 import { ChildCalls } from "./child-calls.ts";
 import { streamEngine } from "./engine-stream.ts";
 import type { Keyring } from "./keys.ts";
+import { report } from "./listeners.ts";
 import type { OpenChat } from "./open-chat.ts";
 import { builtInOf, type PageTools } from "./page-tools.ts";
 import { pageUrl } from "./tab.ts";
@@ -11,6 +13,7 @@ import { pageUrl } from "./tab.ts";
 interface Parts {
   tools: PageTools;
   keyring(): Keyring;
+  beforeRequest: PageSide["beforeRequest"];
   chat(id: string): OpenChat | undefined;
   changed(change: Change): void;
   departures(): Departures;
@@ -23,7 +26,7 @@ interface Work {
 }
 
 /** What the worker asks of the page. `abortAll` ends the calls and streams of a worker that has gone. */
-export function createPageSide({ tools, keyring, chat, changed, departures }: Parts) {
+export function createPageSide({ tools, keyring, beforeRequest, chat, changed, departures }: Parts) {
   const working = new Map<string, Work>();
   const parents = new Map<string, ChildCalls>();
   const abort = (id: string) => {
@@ -37,24 +40,28 @@ export function createPageSide({ tools, keyring, chat, changed, departures }: Pa
     return open;
   };
 
+  const heldSecrets = (model: ModelSpec) => {
+    try {
+      return keyring().heldSecrets(model);
+    } catch {
+      // An imported run may name a provider, or an address, that this page cannot make sense of.
+      return undefined;
+    }
+  };
+
   const page: PageSide = {
     changed,
     departures,
     abort,
+    beforeRequest,
     update: (chatId, update) => chat(chatId)?.receive(update),
-    capabilities: async (chatId, names) => ({
+    capabilities: async (chatId, models, names) => ({
+      secrets: models.map(heldSecrets),
       hasTools: names.every((name) => opened(chatId).calls.tools.get(name)),
       hidden: globalThis.document?.hidden ?? false,
       departures: departures(),
     }),
-    async secrets(model) {
-      try {
-        return await keyring().secretsFor(model);
-      } catch {
-        // An imported run may name a provider, or an address, that this page cannot make sense of.
-        return undefined;
-      }
-    },
+    secrets: async (model) => heldSecrets(model),
     system: (chatId, runId) => opened(chatId).systemOf(runId),
     async read(expected) {
       if (expected.length > 0) void tools.startLoading();
@@ -62,6 +69,14 @@ export function createPageSide({ tools, keyring, chat, changed, departures }: Pa
       return { url: pageUrl(), tools: tools.specs() };
     },
 
+    describe(chatId, name, others) {
+      try {
+        return String(opened(chatId).calls.tools.get(name)?.describe?.(others) ?? "");
+      } catch (error) {
+        report(error);
+        return "";
+      }
+    },
     prepare: (chatId, call) => opened(chatId).calls.prepare(call),
     async run(chatId, invocation) {
       const { calls } = opened(chatId);

@@ -26,5 +26,5 @@ export function webStorage<Value>(area: "localStorage" | "sessionStorage", key: 
 
 /** Asks the browser not to evict the site's data. Some ask the user, so this is for data that someone chose to keep. */
 export function askToPersist(): void {
-  navigator.storage?.persist?.().catch(() => {});
+  globalThis.navigator?.storage?.persist?.().catch(() => {});
 }

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../core/json.ts";
 import { tokenize } from "../core/search.ts";
-import { defineTool, type Tool, toSpec } from "../tools/define.ts";
+import { type AnyTool, checkTool, type QuestionTool, type Tool, toSpec } from "../tools/define.ts";
 import { choicesOf, shapesOf } from "../tools/shapes.ts";
 
 /** Something in a tool's definition that leaves a model guessing. */
@@ -47,8 +47,10 @@ const DUPLICATE_OVERLAP = 0.75;
  * @example
  * test("the tools are well described", () => expect(lintTools(tools)).toEqual([]));
  */
-export function lintTools(tools: readonly Tool[]): LintFinding[] {
-  const wordSets = tools.map(defineTool).map(({ name, description }) => new Set(tokenize(`${name} ${description}`)));
+export function lintTools(given: readonly (Tool | QuestionTool)[]): LintFinding[] {
+  const tools = given as readonly AnyTool[];
+  tools.forEach(checkTool);
+  const wordSets = tools.map(({ name, description }) => new Set(tokenize(`${name} ${description}`)));
   return tools.flatMap((tool, i) => {
     const { input } = toSpec(tool);
     const twins = tools.slice(0, i).filter((_, j) => overlap(wordSets[i], wordSets[j]) >= DUPLICATE_OVERLAP);
@@ -63,7 +65,7 @@ export function lintTools(tools: readonly Tool[]): LintFinding[] {
   });
 }
 
-function* lintHeading({ name, description }: Tool): Generator<Finding> {
+function* lintHeading({ name, description }: AnyTool): Generator<Finding> {
   const vague = new Set(tokenize(VAGUE));
   if (tokenize(name.replace(/\d|(?<=[a-z])(?=[A-Z])/g, " ")).every((word) => word.length < 2 || vague.has(word))) {
     yield { rule: "vague_name", message: "The name could be any tool's. Say what it does to what: get_order_status." };
@@ -119,7 +121,7 @@ function* lintParameter(schema: JsonObject, isListItem: boolean, root: JsonObjec
   }
 }
 
-function* lintExamples({ input, examples = [] }: Tool): Generator<Finding> {
+function* lintExamples({ input, examples = [] }: AnyTool): Generator<Finding> {
   for (const example of examples) {
     const verdict = input?.["~standard"].validate(example);
     // An asynchronous schema may look things up, which a sample input need not survive.

@@ -1,6 +1,7 @@
 import { AgentError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
-import type { CustomModel, ModelEvent, ModelRequest } from "../core/model.ts";
+import type { CustomModel, ModelEvent, ModelRequest, ModelTurn } from "../core/model.ts";
+import { STOPPED } from "../core/request.ts";
 import { sleep } from "../core/time.ts";
 import type { Usage } from "../core/usage.ts";
 
@@ -34,7 +35,7 @@ export function scriptedModel(
     requests,
     async *stream(request, { signal }) {
       requests.push(request);
-      const position = request.turns.filter((turn) => turn.role === "assistant").length;
+      const position = request.turns.filter(isStep).length;
       const step = typeof script === "function" ? script : script[position];
       if (step === undefined) throw new AgentError("bad_request", `The script has no step ${position + 1}. Add one.`);
 
@@ -46,6 +47,11 @@ export function scriptedModel(
       }
     },
   };
+}
+
+/** An answer that the user stopped is no step: the script gives it again. */
+function isStep({ role, parts: [first] }: ModelTurn): boolean {
+  return role === "assistant" && !(first?.type === "text" && first.text.endsWith(STOPPED));
 }
 
 function* eventsOf(step: ScriptedStep): Generator<ModelEvent> {

@@ -142,7 +142,7 @@ export function defineTool(tool: ToolDefinition | QuestionTool): ToolDefinition 
   return tool;
 }
 
-function checkTool(tool: AnyTool): void {
+export function checkTool(tool: AnyTool): void {
   if (!isObject(tool as unknown)) refuse(`Expected a tool, as defineTool() returns, but got ${typeof tool}.`);
   const owner = `the tool "${String(tool.name ?? "")}"`;
   checkOptions(owner, tool, tool.answer ? QUESTION_RULES : RULES);

@@ -1,17 +1,12 @@
+import { toBase64 } from "../core/base64.ts";
 import { type ImagePart, isImageType } from "../core/chat.ts";
 import { isObject } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
 import { refuse } from "../core/options.ts";
 
-/** Small enough to spread into a call's arguments. */
-const CHUNK = 0x8000;
-
 async function toImagePart(blob: Blob): Promise<ImagePart> {
   checkImage(blob.type, blob.size);
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  let binary = "";
-  for (let i = 0; i < bytes.length; i += CHUNK) binary += String.fromCharCode(...bytes.subarray(i, i + CHUNK));
-  return { type: "image", mediaType: blob.type, data: btoa(binary) };
+  return { type: "image", mediaType: blob.type, data: toBase64(new Uint8Array(await blob.arrayBuffer())) };
 }
 
 /** `value` as an image, if it is meant as one. A broken one throws here, or it would spoil every later request. */

@@ -17,8 +17,8 @@ export interface Environment {
   memory: MemoryStore;
   lock: Lock;
   streamModel: typeof streamModel;
-  /** What it takes to call a model now, if this page can. It is asked for each request, so a forgotten key is not sent. */
-  secretsFor(model: ModelSpec): Promise<Secrets | undefined>;
+  /** What the page holds for a model, with the key on the device if it needs that; `undefined` if it cannot be called. */
+  withDeviceKey(model: ModelSpec, held: Secrets | undefined): Promise<Secrets | undefined>;
   /** Whether this page is in the tab that had this id. */
   isTab(id: string): boolean;
   /** Aborts when the network goes, and is aborted for as long as it is gone. */

@@ -4,10 +4,12 @@ import type { Draft } from "../core/journal.ts";
 import { refuse } from "../core/options.ts";
 import { checkKey, listModels } from "../providers/models.ts";
 import { streamModel } from "../providers/stream.ts";
+import { inMemoryTables } from "../store/in-memory.ts";
+import { journalStore } from "../store/journals.ts";
 import type { Store } from "../store/store.ts";
 import { LiveChat } from "./chat/live-chat.ts";
+import { deviceKeys } from "./device-keys.ts";
 import type { Environment, Lock } from "./environment.ts";
-import { secretsSource } from "./secrets.ts";
 
 /** What the tabs of one agent tell each other. A `commit` without a chat may concern any. */
 export type Broadcast =
@@ -30,7 +32,7 @@ export function createService(
   { store, lock, channel }: Shared,
 ): Omit<WorkerSide, "start"> {
   const liveChats = new Map<string, Promise<LiveChat>>();
-  const { secretsFor, keysChanged } = secretsSource(page, store);
+  const { withDeviceKey, keysChanged } = deviceKeys(store);
   let network = new AbortController();
   let tabIds: string[] = [];
 
@@ -66,7 +68,7 @@ export function createService(
     page,
     memory,
     streamModel,
-    secretsFor,
+    withDeviceKey,
     store: store.journal(chatId),
     lock: lock(chatId),
     isTab: (id) => tabIds.includes(id),
@@ -77,9 +79,16 @@ export function createService(
     },
   });
 
-  const close = (chatId: string) => {
+  const inMemory = (chatId: string): Partial<Environment> => ({
+    store: journalStore(inMemoryTables(), chatId),
+    lock: (_, work) => work(),
+    announce() {},
+  });
+
+  const close = (chatId?: string) => {
     void withChats(chatId, (chat) => chat.close());
-    liveChats.delete(chatId);
+    if (chatId === undefined) liveChats.clear();
+    else liveChats.delete(chatId);
   };
 
   const question = () => ({ signal: AbortSignal.timeout(QUESTION_MS) });
@@ -94,15 +103,16 @@ export function createService(
     toolsChanged: (onLoad) => withChats(undefined, (chat) => chat.pageReader.toolsChanged(onLoad)),
     ping() {},
 
-    async open(chatId, awaited) {
+    async open(chatId, awaited, temporary) {
       close(chatId);
-      const chat = LiveChat.open(environment(chatId), awaited);
+      const chat = LiveChat.open({ ...environment(chatId), ...(temporary && inMemory(chatId)) }, awaited);
       liveChats.set(chatId, chat);
       await chat;
     },
     close,
     command: async (chatId, command) => (await liveChat(chatId)).command(command),
     result: async (chatId, callId) => (await liveChat(chatId)).result(callId),
+    file: async (chatId, fileId) => (await liveChat(chatId)).file(fileId),
     async fork(chatId, newChatId, before) {
       const { turns } = (await liveChat(chatId)).journal.state;
       if (before && !turns.some((turn) => turn.id === before))

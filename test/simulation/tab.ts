@@ -89,7 +89,7 @@ export class Tab {
     return {
       chatId: "chat",
       settings: { pageId: this.id, limits: { ...DEFAULT_LIMITS, ...world.limits }, fallbackText: "Too long." },
-      secretsFor: slow(() => ({})),
+      withDeviceKey: async (_, held) => held,
       isTab: () => false,
       network: () => world.network.signal,
       lock: (signal, work) => world.lock(this, signal, work),
@@ -103,7 +103,13 @@ export class Tab {
       },
       page: {
         update: async (_, update) => this.alive && this.#receive(update),
-        capabilities: slow(() => ({ hasTools: true, hidden: false, departures: { ...world.departures } })),
+        secrets: slow(() => ({})),
+        capabilities: slow(() => ({
+          secrets: [{}],
+          hasTools: true,
+          hidden: false,
+          departures: { ...world.departures },
+        })),
         prepare: slow((_, { name }) => ({ plan: TOOLS[name] })),
         run: slow((_, invocation) => ({ outcome: world.execute(this, invocation), defers: true }), 60),
         afterStep: () => this.later(),

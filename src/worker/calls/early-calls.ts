@@ -1,7 +1,7 @@
 import type { ToolPart } from "../../core/chat.ts";
 import { sameJson } from "../../core/json.ts";
+import { READ_TOOL } from "../../core/passage.ts";
 import { parseArguments, type Reply, type StreamedCall } from "../../core/reply.ts";
-import { READ_TOOL } from "../../core/request.ts";
 import type { Call } from "../../core/state.ts";
 import { sleep } from "../../core/time.ts";
 import type { Plan, Prepared } from "../../core/tool.ts";

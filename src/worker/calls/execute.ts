@@ -4,11 +4,12 @@ import { ANSWER_TOOL } from "../../core/answer.ts";
 import { interrupted } from "../../core/call.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { READ_TOOL } from "../../core/request.ts";
+import { READ_TOOL } from "../../core/passage.ts";
 import { dependenciesOf } from "../../core/schedule.ts";
 import type { Call } from "../../core/state.ts";
 import { abortable, Countdown } from "../../core/time.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
+import { filesOf, loadFile } from "../chat/files.ts";
 import { findTools } from "../context/router.ts";
 import { checkAnswer } from "../model/structured-answer.ts";
 import type { RunContext } from "../run-context.ts";
@@ -69,9 +70,12 @@ async function dispatch(
       output: await wholeOutput(store, earlier),
     })),
   );
+  // A file that is lost must not fail every call in its chat.
+  const loaded = await Promise.allSettled(filesOf(context.state).map((part) => loadFile(store, part)));
+  const files = loaded.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
   signal.throwIfAborted();
   const [{ outcome, defers }] = await Promise.all([
-    page.run(chatId, { callId, name, input, results }),
+    page.run(chatId, { callId, name, input, results, files }),
     serveChildren(),
   ]);
   context.deferred.pending ||= defers;

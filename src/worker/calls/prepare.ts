@@ -1,12 +1,11 @@
 import { ANSWER_TOOL } from "../../core/answer.ts";
 import { isTooDeep, parseJson, TOO_DEEP, toText } from "../../core/json.ts";
 import { nearest } from "../../core/nearest.ts";
-import { READ_TOOL } from "../../core/request.ts";
+import { READ_TOOL } from "../../core/passage.ts";
 import { shorten, shortenText } from "../../core/shorten.ts";
 import type { Call } from "../../core/state.ts";
 import { abortable } from "../../core/time.ts";
-import type { Prepared } from "../../core/tool.ts";
-import { FIND_TOOL } from "../context/router.ts";
+import { FIND_TOOL, type Prepared } from "../../core/tool.ts";
 import type { RunContext } from "../run-context.ts";
 
 /** What is known of a call before it is saved. */

@@ -1,22 +1,25 @@
 // Lets the model page through and search a result that its request holds shortened, or not at all.
 
+import { decodeFile } from "../../core/file-text.ts";
 import { type JsonObject, toText } from "../../core/json.ts";
 import type { ToolDeclaration } from "../../core/model.ts";
-import { READ_TOOL, RESULTS_SHARE } from "../../core/request.ts";
+import { READ_TOOL } from "../../core/passage.ts";
+import { RESULTS_SHARE } from "../../core/request.ts";
 import { lastCalls } from "../../core/state.ts";
 import { estimateTokens } from "../../core/tokens.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
+import { filesOf, loadFile } from "../chat/files.ts";
 import { budgetOf } from "../context/window.ts";
 import type { RunContext } from "../run-context.ts";
 import { findCall, wholeOutput } from "./results.ts";
 
 export const READ_DECLARATION: ToolDeclaration = {
   name: READ_TOOL,
-  description: "Read or search the whole of a tool result that was shortened or left out.",
+  description: "Read or search the whole of a tool result or a file that was shortened or left out.",
   input: {
     type: "object",
     properties: {
-      id: { type: "string", description: "The id given with that result." },
+      id: { type: "string", description: "The id given with it." },
       offset: { type: "integer", description: "The character to start from. Default 0." },
       search: { type: "string", description: "Show only the places where this text stands." },
     },
@@ -28,16 +31,23 @@ export const READ_DECLARATION: ToolDeclaration = {
 const AROUND = 150;
 
 export async function readResult(context: RunContext, { id, offset, search }: JsonObject): Promise<ToolOutcome> {
-  const call = findCall(context.state, (each) => each.id === id || each.providerId === id);
-  if (!call?.result) return { error: "No result has that id. Use the id given with the shortened result." };
+  const text = await wholeText(context, id);
+  if (text === undefined)
+    return { error: "No result has that id. Use the id given with the shortened result or file." };
 
-  const text = toText(call.result.error ?? (await wholeOutput(context.store, call)) ?? "");
   const from = Number(offset ?? 0);
   if (!Number.isInteger(from) || from < 0 || from > text.length) {
     return { error: `"offset" must be a whole number from 0 to ${text.length}.` };
   }
   const size = pageSize(context, text.slice(from, from + context.limits.maxResultChars));
   return { output: search ? find(text, toText(search), from, size) : page(text, from, size) };
+}
+
+async function wholeText({ state, store }: RunContext, id: unknown): Promise<string | undefined> {
+  const file = filesOf(state).find((each) => each.text !== undefined && (each.id === id || each.name === id));
+  if (file) return decodeFile(new Uint8Array(await (await loadFile(store, file)).arrayBuffer()));
+  const call = findCall(state, (each) => each.id === id || each.providerId === id);
+  return call?.result && toText(call.result.error ?? (await wholeOutput(store, call)) ?? "");
 }
 
 /** As many characters like these as reach the model without being shortened again. */

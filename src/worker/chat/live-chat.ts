@@ -14,6 +14,7 @@ import { needsDriver } from "../driver/policy.ts";
 import type { Environment } from "../environment.ts";
 import { endingOf, joinedBy, type Remains, toEntries } from "./command.ts";
 import { EventDeriver } from "./event-deriver.ts";
+import { filesOf, loadFile, withFilesRead } from "./files.ts";
 import { Journal } from "./journal.ts";
 import { MessageDiffer } from "./message-differ.ts";
 import { PageReader } from "./page-reader.ts";
@@ -61,12 +62,13 @@ export class LiveChat implements DriverHost {
     return new LiveChat(env, journal, journal.state.run && (await env.store.loadDraft()), awaited);
   }
 
-  async command(command: PageCommand): Promise<CommandReply> {
+  async command(given: PageCommand): Promise<CommandReply> {
+    const { maxResultChars } = this.env.settings.limits;
+    const command = given.type === "send" && given.files ? await withFilesRead(given, maxResultChars) : given;
     const asked = "setup" in command ? command.runId : undefined;
     if (asked) this.own.add(asked);
     if (asked && asked !== this.journal.state.run?.id) this.pageReader.markRead(asked);
     const saved = await this.journal.append((state) => {
-      const { maxResultChars } = this.env.settings.limits;
       return toEntries(state, command, { halted: this.#halt !== undefined, remains: this.remains(), maxResultChars });
     });
     const runId = asked && joinedBy(this.journal.state, asked);
@@ -76,6 +78,11 @@ export class LiveChat implements DriverHost {
   async result(callId: string): Promise<Json | undefined> {
     const call = findCall(this.journal.state, ({ id }) => id === callId);
     return wholeOutput(this.env.store, call ?? refuse(`This chat has no call with the id "${callId}".`));
+  }
+
+  async file(fileId: string): Promise<File> {
+    const part = filesOf(this.journal.state, { queued: true }).find(({ id }) => id === fileId);
+    return loadFile(this.env.store, part ?? refuse(`This chat has no file with the id "${fileId}".`));
   }
 
   /** Reads the journal again, and looks at the network. */

@@ -1,9 +1,11 @@
 // Keeps requests inside the model's window. Only requests are compacted: the user's own history stays whole.
 
+import type { FilePart } from "../../core/chat.ts";
 import { fingerprint } from "../../core/id.ts";
 import type { Compaction } from "../../core/journal.ts";
 import type { ModelRequest } from "../../core/model.ts";
-import { keyOf, type Passage, passagesOf, RESULTS_SHARE, turnsOf } from "../../core/request.ts";
+import type { Passage } from "../../core/passage.ts";
+import { keyOf, latestView, passagesOf, RESULTS_SHARE, turnsOf } from "../../core/request.ts";
 import { NO_COMPACTION, type State } from "../../core/state.ts";
 import { abortable } from "../../core/time.ts";
 import { estimateTokens, toolTokens } from "../../core/tokens.ts";
@@ -21,6 +23,8 @@ export interface Prompt {
   binding: string;
   tokens: number;
   imageBytes: number;
+  /** The files of the latest messages that it does not carry, as this model cannot take them. */
+  unreadFiles: FilePart[];
   /** What it was made to fit. */
   capacity: Capacity;
   /** The model, with an output limit that this prompt leaves room for. */
@@ -64,7 +68,16 @@ export async function compose(
 
   const images = await abortable(fitImages(passages, capacity.imageBytes), context.signal);
   const tools = passages.some((passage) => passage.abridged) ? [...offered, READ_DECLARATION] : offered;
-  const boundTo = [keyOf(model.spec), system, tools, resultTokens, compaction, ...images.changes];
+  const view = latestView(state.turns);
+  const boundTo = [
+    keyOf(model.spec),
+    system,
+    tools,
+    resultTokens,
+    compaction,
+    ...images.changes,
+    ...(view ? [view.position] : []),
+  ];
   const binding = fingerprint(JSON.stringify(boundTo));
   const tokens = fixed + total(passages);
   return {
@@ -72,9 +85,15 @@ export async function compose(
     binding,
     tokens,
     imageBytes: images.bytes,
+    unreadFiles: unreadIn(passages),
     capacity,
     model: { ...model, spec: withRoomFor(state, model.spec, tokens) },
   };
+}
+
+function unreadIn(passages: readonly Passage[]): FilePart[] {
+  const latest = passages.slice(passages.findLastIndex(({ turn }) => turn.role === "assistant") + 1);
+  return latest.flatMap(({ files }) => [...(files?.values() ?? [])]);
 }
 
 /** First leaves out old results, which the model can still read on request. If that is not enough, summarises. */

@@ -3,15 +3,15 @@
 import { AgentError } from "../../core/errors.ts";
 import { isObject, type JsonObject, sameJson, toText } from "../../core/json.ts";
 import type { ModelSpec, ToolDeclaration } from "../../core/model.ts";
+import { startOfRequest } from "../../core/request.ts";
 import { callsOf, lastCalls, type Turn, textOf } from "../../core/state.ts";
 import { fitTokens, toolTokens } from "../../core/tokens.ts";
-import type { ToolOutcome, ToolSpec } from "../../core/tool.ts";
+import { FIND_TOOL, type ToolOutcome, type ToolSpec } from "../../core/tool.ts";
 import { requestModel } from "../model/request-model.ts";
 import type { RunContext } from "../run-context.ts";
+import { declare } from "./declare.ts";
 import { rankTools } from "./rank.ts";
 import { budgetOf } from "./window.ts";
-
-export const FIND_TOOL = "find_tools";
 
 const ROUTE_FROM = 20;
 const CHOSEN = 5;
@@ -33,11 +33,15 @@ const FIND_DECLARATION: ToolDeclaration = {
 
 /** The site's tools for a request of `budget` tokens. */
 export async function offeredTools(context: RunContext, budget: number): Promise<ToolDeclaration[]> {
+  return declare(context, await route(context, budget));
+}
+
+async function route(context: RunContext, budget: number): Promise<ToolSpec[]> {
   const { state, run, settings } = context;
   const tools = callable(run.setup.tools);
   const room = budget * TOOLS_SHARE;
   const few = tools.length <= CHOSEN || (tools.length < ROUTE_FROM && toolTokens(tools) <= room);
-  if (few || !settings.router) return tools.map(declare);
+  if (few || !settings.router) return tools;
 
   const named = (names: string[]) =>
     names.flatMap((name) => tools.filter((tool) => tool.name === name && !tool.pinned));
@@ -48,7 +52,7 @@ export async function offeredTools(context: RunContext, budget: number): Promise
 
   const names = offered.map((tool) => tool.name);
   if (!sameJson(names, state.offered)) await context.commit([{ type: "offer", tools: names }]);
-  return [FIND_DECLARATION, ...[...pinned, ...offered].map(declare)];
+  return [FIND_DECLARATION, ...pinned, ...offered];
 }
 
 const callables = new WeakMap<ToolSpec[], ToolSpec[]>();
@@ -58,10 +62,6 @@ function callable(tools: ToolSpec[]): ToolSpec[] {
   const shown = callables.get(tools) ?? tools.filter((tool) => !tool.hidden);
   callables.set(tools, shown);
   return shown;
-}
-
-function declare({ name, description, input }: ToolSpec): ToolDeclaration {
-  return { name, description, input };
 }
 
 /** The tools that were called in the last few turns, latest first. */
@@ -91,7 +91,7 @@ async function wantedNow(context: RunContext, fresh: boolean): Promise<string[]>
   const { turns } = context.state;
   const message = turns.findLast((turn) => turn.kind === "user");
   if (message && (fresh || message === turns.at(-1))) {
-    const names = chosen.get(message) ?? (await choose(context, textOf(message), fresh));
+    const names = chosen.get(message) ?? (await choose(context, requestText(turns), fresh));
     chosen.set(message, names);
     return names;
   }
@@ -100,6 +100,12 @@ async function wantedNow(context: RunContext, fresh: boolean): Promise<string[]>
       ? result.output.flatMap((tool) => (isObject(tool) ? String(tool.name) : []))
       : [],
   );
+}
+
+/** The message that began the present request, and those that have steered it. */
+function requestText(turns: Turn[]): string {
+  const messages = turns.slice(startOfRequest(turns)).filter((turn) => turn.kind === "user");
+  return messages.map(textOf).join("\n");
 }
 
 /** `fresh` fills up to five with tools that match nothing. Later in a chat those would only push out others. */

@@ -62,10 +62,10 @@ async function capabilitiesFor(env: Environment, { open }: State, run: RunState)
   const called = new Set([...open.values()].map((call) => call.name));
   const isNew = run.steps === 0 && !run.driver;
   const tools = run.setup.tools.map((tool) => tool.name).filter((name) => isNew || called.has(name));
-  const [capabilities, ...secrets] = await Promise.all([
-    env.page.capabilities(env.chatId, tools),
-    ...specs.map(env.secretsFor),
-  ]);
+  const { secrets: held, ...capabilities } = await env.page.capabilities(env.chatId, specs, tools);
+  // A page without the run's `beforeRequest` would send what that function takes out.
+  const mayAsk = env.settings.beforeRequest || !run.setup.beforeRequest;
+  const secrets = mayAsk ? await Promise.all(specs.map((spec, index) => env.withDeviceKey(spec, held[index]))) : [];
   // A model for which some driver had a key is taken to need one.
   const models = specs
     .map((spec, index) => ({ spec, index }))

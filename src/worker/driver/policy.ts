@@ -14,7 +14,7 @@ export const YIELD_MS = 750;
 export const TAB_MS = 12_000;
 
 /** All that the decision rests on, besides the journal. */
-export interface Situation extends PageCapabilities {
+export interface Situation extends Omit<PageCapabilities, "secrets"> {
   /** The run was asked for on this page. */
   own: boolean;
   inRunTab: boolean;

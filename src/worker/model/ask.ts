@@ -5,12 +5,10 @@ import { fallsBack, retryDelay } from "../../providers/retry.ts";
 import { withinWindow } from "../context/shrink.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { isCutOff } from "./request-model.ts";
-import { takeStep } from "./step.ts";
-
-type Step = Awaited<ReturnType<typeof takeStep>>;
+import { type Answer, takeStep } from "./step.ts";
 
 /** Takes the next step with the first model that answers, trying each again for as long as waiting can help. */
-export async function ask(context: RunContext): Promise<Step | "offline"> {
+export async function ask(context: RunContext): Promise<Answer | "offline"> {
   if (context.draft()?.parts.length && !context.draft()?.cut) showRetry(context, 0);
 
   const remaining = context.models.filter((model) => model.index >= context.run.modelIndex);
@@ -33,10 +31,12 @@ export async function ask(context: RunContext): Promise<Step | "offline"> {
   return "offline";
 }
 
-/** Resolves to the step, or to the error that made it give up. */
-async function askModel(context: RunContext, model: Candidate): Promise<Step | AgentError> {
+/** Resolves to the answer, or to the error that made it give up. */
+async function askModel(context: RunContext, model: Candidate): Promise<Answer | AgentError> {
   let fewerImages = false;
   for (let retries = 0; ; retries++) {
+    // A steering message may have come while the last attempt failed.
+    if (context.run.steering.length > 0) await context.commit([{ type: "steer" }]);
     try {
       return await withinWindow(context, model, (prompt) => takeStep(context, prompt.model, prompt), { fewerImages });
     } catch (error) {

@@ -1,6 +1,7 @@
-import { AgentError, type ErrorData, fromErrorData } from "../../core/errors.ts";
+import { rethrow } from "../../core/bridge.ts";
+import { AgentError } from "../../core/errors.ts";
 import { newId } from "../../core/id.ts";
-import { DEFAULT_LIMITS, type Limits } from "../../core/limits.ts";
+import type { Limits } from "../../core/limits.ts";
 import type { HostedSpec, ModelEvent, ModelRequest, ModelSpec, Secrets } from "../../core/model.ts";
 import { Reply, type StreamedCall } from "../../core/reply.ts";
 import { abortable, after } from "../../core/time.ts";
@@ -32,17 +33,18 @@ const HEADERS_TIMEOUT_MS = 20_000;
 function mayMoveOnEarly(context: RunContext, { spec, index }: Candidate): boolean {
   if (spec.provider === "custom" || isLocal(spec) || hostOf(spec).setUp) return false;
   const hasNext = context.models.some((other) => other.index > index && !isCutOff(context, other));
-  return hasNext && context.limits.idleTimeoutMs === DEFAULT_LIMITS.idleTimeoutMs;
+  return hasNext && !context.settings.idleTimeoutIsSet;
 }
 
 /** One request to one model, read to its end. What a failed one used is still counted. */
 export async function requestModel(
   context: RunContext,
   model: Candidate,
-  request: ModelRequest,
+  composed: ModelRequest,
   { onEvent, signal: caller = context.signal }: Listener = {},
 ): Promise<Finished> {
   const { spec } = model;
+  const request = context.settings.beforeRequest ? await throughHook(context, composed, caller) : composed;
   const reply = new Reply(newId);
   const abort = new AbortController();
   const signal = AbortSignal.any([caller, abort.signal, ...(needsNetwork(model) ? [context.network()] : [])]);
@@ -92,8 +94,12 @@ export async function requestModel(
   }
 }
 
+function throughHook({ page }: RunContext, request: ModelRequest, signal: AbortSignal): Promise<ModelRequest> {
+  return abortable(page.beforeRequest(request).catch(rethrow), signal);
+}
+
 async function secretsOf(context: RunContext, spec: HostedSpec): Promise<Secrets> {
-  const secrets = await context.secretsFor(spec);
+  const secrets = await context.withDeviceKey(spec, await context.page.secrets(spec).catch(rethrow));
   if (secrets) return secrets;
   const { origin } = new URL(spec.baseUrl);
   const message = `There is no API key for ${origin}. Give one as the model's apiKey, or with agent.keys.set().`;
@@ -118,7 +124,7 @@ async function streamFromPage(
   { signal, emit, alive }: { signal: AbortSignal; emit(event: ModelEvent): void; alive(): void },
 ): Promise<void> {
   const id = newId();
-  const pull = () => page.pull(id).catch((error: ErrorData) => Promise.reject(fromErrorData(error)));
+  const pull = () => page.pull(id).catch(rethrow);
   void page.stream(id, model, request);
   try {
     for (let events = await abortable(pull(), signal); events; events = await abortable(pull(), signal)) {

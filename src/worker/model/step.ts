@@ -26,6 +26,7 @@ const FRAME_MS = 16;
 
 /** Makes one request, and streams its response into the draft. */
 export async function takeStep(context: RunContext, model: Candidate, prompt: Prompt): Promise<Answer> {
+  const { unreadFiles } = prompt;
   const id = nextStepId(context.run);
   let streamed: Reply | undefined;
   const toPart = (part: Reply["parts"][number]): Part => (part.type === "call" ? early.view(part) : { ...part });
@@ -44,7 +45,12 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
         else context.show({ usage: reply.usage });
       },
     });
-    const response = requireAnswer(context.run, { id, modelIndex: model.index, ...toContent(reply, prompt.binding) });
+    const response = requireAnswer(context.run, {
+      id,
+      modelIndex: model.index,
+      ...toContent(reply, prompt.binding),
+      ...(unreadFiles.length > 0 && { unreadFiles }),
+    });
     return { response, early, voided: whyVoid(reply) };
   } catch (error) {
     early.close();

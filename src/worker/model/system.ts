@@ -1,10 +1,9 @@
-import { fromErrorData } from "../../core/errors.ts";
+import { rethrow } from "../../core/bridge.ts";
 import { abortable } from "../../core/time.ts";
 import type { RunContext } from "../run-context.ts";
 
 /** Saves the system prompt of a run whose message was saved before the site's `system` function had answered. */
 export async function readSystem({ page, chatId, run, signal, commit }: RunContext): Promise<void> {
-  const asking = page.system(chatId, run.id).catch((error) => Promise.reject(fromErrorData(error)));
-  const text = await abortable(asking, signal);
+  const text = await abortable(page.system(chatId, run.id).catch(rethrow), signal);
   await commit([{ type: "system", ...(text !== run.setup.system && { text }) }]);
 }

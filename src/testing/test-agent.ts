@@ -1,0 +1,32 @@
+import type { PageSide, Remote, WorkerSide } from "../core/bridge.ts";
+import { throwingData } from "../core/errors.ts";
+import type { Agent } from "../page/agent.ts";
+import { assembleAgent } from "../page/assemble.ts";
+import type { Connect } from "../page/link.ts";
+import type { AgentOptions } from "../page/options.ts";
+import { inMemoryTables } from "../store/in-memory.ts";
+import { storeIn } from "../store/store.ts";
+import { createService } from "../worker/service.ts";
+
+/**
+ * An agent for your own tests, in Node or happy-dom. It is the same loop as in a browser, on this thread and with its
+ * chats in memory. Each agent starts empty.
+ *
+ * @example
+ * const model = scriptedModel([{ calls: [{ name: "get_time" }] }, "It is noon."]);
+ * const { text } = await createTestAgent({ model, tools: [timeTool()] }).chat().send("What time is it?");
+ */
+export function createTestAgent(options: AgentOptions = {}): Agent {
+  const store = storeIn(inMemoryTables());
+
+  const connect: Connect = async ({ page, settings, gone }) => {
+    const service = createService(settings, throwingData(page) as Remote<PageSide>, {
+      store,
+      lock: () => (_, work) => work(),
+      channel: { postMessage() {}, onmessage: null },
+    });
+    gone.addEventListener("abort", () => service.close());
+    return throwingData(service) as Remote<WorkerSide>;
+  };
+  return assembleAgent(options, connect, { inBrowser: false });
+}

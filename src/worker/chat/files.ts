@@ -1,0 +1,74 @@
+// The files that are attached to a chat. The journal has the start of each text, and the store has the bytes.
+
+import type { PageCommand } from "../../core/bridge.ts";
+import type { FilePart } from "../../core/chat.ts";
+import { decodeFile } from "../../core/file-text.ts";
+import type { AttachedFile } from "../../core/journal.ts";
+import { refuse } from "../../core/options.ts";
+import { shortenText } from "../../core/shorten.ts";
+import type { State } from "../../core/state.ts";
+import type { JournalStore } from "../../store/journals.ts";
+
+const TEXT_TYPE = /^text\/|json|\bxml$|yaml|javascript/;
+const TEXT_NAME = /\.(txt|text|csv|tsv|md|markdown|json|jsonl|log|xml|ya?ml|html?|srt|sql)$/i;
+
+/** The message, with the true type of each of its files and the start of its text. */
+export async function withFilesRead(send: Extract<PageCommand, { type: "send" }>, maxChars: number) {
+  const parts = send.parts.map((part) => {
+    const blob = part.type === "file" && send.files?.find(({ id }) => id === part.id)?.blob;
+    return blob ? readFile(part, blob, maxChars) : part;
+  });
+  return { ...send, parts: await Promise.all(parts) };
+}
+
+/** Goes by a file's bytes, since the type that it comes with is often missing or wrong. */
+async function readFile(part: FilePart, blob: Blob, maxChars: number): Promise<AttachedFile> {
+  const { name, mediaType } = part;
+  const buffer = await blob.arrayBuffer().catch(() => refuse(`"${name}" could not be read. Attach it again.`));
+  const bytes = new Uint8Array(buffer);
+  if (String.fromCharCode(...bytes.subarray(0, 5)) === "%PDF-") return { ...part, mediaType: "application/pdf" };
+
+  const text = decodeFile(bytes);
+  if (text !== undefined) {
+    const shortened = text.length > maxChars;
+    return {
+      ...part,
+      mediaType: mediaType || "text/plain",
+      text: shortenText(text, maxChars),
+      ...(shortened && { shortened }),
+    };
+  }
+  if (TEXT_TYPE.test(mediaType) || TEXT_NAME.test(name) || (!mediaType && !bytes.some(isControl))) {
+    refuse(
+      `"${name}" is text in an encoding other than UTF-8, and would be garbled. Save it as UTF-8, and attach it again.`,
+    );
+  }
+  // What calls itself a PDF and is none would be refused by the provider.
+  const isKnown = mediaType && mediaType !== "application/pdf";
+  return { ...part, mediaType: isKnown ? mediaType : "application/octet-stream" };
+}
+
+function isControl(byte: number): boolean {
+  return byte < 9;
+}
+
+/** Those in the history, and then those in messages that wait for their turn. */
+export function filesOf({ turns, run, queue }: State, { queued = false } = {}): AttachedFile[] {
+  const waiting = queued ? [...(run?.steering ?? []), ...queue.map(({ turn }) => turn)] : [];
+  return turns
+    .concat(waiting)
+    .flatMap((turn) => (turn.kind === "user" ? turn.parts.filter((part) => part.type === "file") : []));
+}
+
+const loaded = new WeakMap<FilePart, Promise<File>>();
+
+export function loadFile(store: JournalStore, part: FilePart): Promise<File> {
+  const load = async () => {
+    const blob = (await store.loadFile(part.id)) ?? refuse(`The content of "${part.name}" is missing from storage.`);
+    return new File([blob], part.name, { type: part.mediaType });
+  };
+  const file = loaded.get(part) ?? load();
+  loaded.set(part, file);
+  file.catch(() => loaded.delete(part));
+  return file;
+}
