@@ -75,12 +75,20 @@ async function chooseEach() {
   const find = (selector) => element.shadowRoot.querySelector(selector);
   const modelList = () => find(".models select");
   const complaint = () => find("form [role=alert]")?.textContent;
+  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
   async function until(condition) {
-    for (const deadline = Date.now() + 30_000; !condition(); await new Promise((resolve) => setTimeout(resolve))) {
+    for (const deadline = Date.now() + 30_000; !condition(); await nextTask()) {
       if (Date.now() > deadline) throw new Error(`Gave up waiting for ${condition}. ${complaint() ?? ""}`);
     }
   }
   const isReady = () => modelList() && find("form [type=submit]").textContent === "Start chatting";
+
+  // Laying out and downloading the list again for each of its models would take most of the time.
+  element.hidden = true;
+  const { agent } = element;
+  const { models } = agent;
+  let listing: Promise<unknown> | undefined;
+  agent.models = (endpoint) => (listing ??= models(endpoint));
 
   element.showSetup();
   await until(isReady);
@@ -90,7 +98,7 @@ async function chooseEach() {
     await until(isReady);
     modelList().value = id;
     modelList().dispatchEvent(new Event("change"));
-    await until(() => find(".models small").textContent.includes(id));
+    await nextTask();
     find("form [type=submit].primary").click();
     await until(() => !modelList() || complaint());
     const answer =

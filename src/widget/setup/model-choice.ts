@@ -87,10 +87,11 @@ export function modelChoice(agent: Agent, { device, tab }: Saved, { preset, free
   function isProxyRefusal(error: unknown): boolean {
     const { code, status } = fieldsOf(error);
     const model = hostedModel(error);
-    const sentVisitorsKey = code !== "no_key" && device.get().keyEntered;
-    if (!model || (status !== 401 && status !== 403) || sentVisitorsKey || agent.keys.needed(model)) return false;
-    const isPreset = preset?.baseUrl && chosen()?.baseUrl === preset.baseUrl;
-    return !!isPreset || new URL(model.baseUrl).origin === location.origin;
+    if (!model || (status !== 401 && status !== 403) || agent.keys.needed(model)) return false;
+    const isOnPageOrigin = new URL(model.baseUrl).origin === location.origin;
+    // A token that the site gave in `headers` counts as a key, but is not the visitor's to mend.
+    if (code !== "no_key") return isOnPageOrigin && !device.get().keyEntered;
+    return isOnPageOrigin || (!!preset?.baseUrl && chosen()?.baseUrl === preset.baseUrl);
   }
 
   return {

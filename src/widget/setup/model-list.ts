@@ -35,5 +35,9 @@ function lettersOf(text: string): string {
 
 /** "$3 / $15", or `undefined` for a model that is free. */
 export function formatPrice({ input, output }: NonNullable<ModelInfo["price"]>): string | undefined {
-  return input || output ? [input, output].map((price) => `$${Number(price.toPrecision(3))}`).join(" / ") : undefined;
+  return input || output ? `${dollars(input)} / ${dollars(output)}` : undefined;
+}
+
+function dollars(amount: number): string {
+  return `$${Number(amount.toPrecision(3))}`.replace(/\.\d$/, "$&0");
 }

@@ -65,8 +65,10 @@ export function ModelPicker({ offered, id, onPick }: ModelPickerProps) {
         </select>
       </Field>
       <small aria-live="polite">
-        <div>{picked ? [...new Set([picked.name || id, id])].join(" · ") : strings.noMatch}</div>
-        <div>{price && format(strings.price, price)}</div>
+        {!picked && strings.noMatch}
+        {/* Whichever of the two the list does not show. */}
+        {picked?.name && picked.name !== id && <div>{labelOf(picked) === picked.name ? id : picked.name}</div>}
+        {price && <div>{format(strings.price, price)}</div>}
         {picked?.takesTools === false && strings.noTools}
       </small>
     </div>

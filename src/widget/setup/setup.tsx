@@ -31,7 +31,7 @@ export function Setup(props: SetupProps) {
   return (
     <div class="screen padded" ref={screen}>
       <form onSubmit={submit}>
-        {(asksKey || form.hasKey) && <p class="muted">{strings.privacy}</p>}
+        {asksKey && <p class="muted">{strings.privacy}</p>}
         {models.free ? (
           <EndpointFields form={form} />
         ) : (

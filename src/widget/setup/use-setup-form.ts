@@ -101,11 +101,11 @@ export function useSetupForm({ problem, signedIn, onDone }: SetupProps) {
     const at = await checkEndpoint(agent, endpoint, key, workspace);
     // An address that the site gave stays as it is.
     if (!update(models.free ? { address: at.baseUrl ?? "" } : {})) return;
-    if (key) {
-      await models.keepKey(at, key, { remember, workspace });
-      if (!update({ key: "", hasKey: true })) return;
-    }
+    if (key) await models.keepKey(at, key, { remember, workspace });
+    if (!update({})) return;
     await (models.picksModel ? loadModels(update, models.free ? at : endpoint) : finish());
+    // Only now, so that the focus goes from the key's field straight to the list.
+    if (key) update({ key: "", hasKey: true });
   }
 
   async function finish() {

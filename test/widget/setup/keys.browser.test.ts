@@ -47,7 +47,6 @@ test("mending a refused key keeps its lifetime, takes a workspace when asked for
   const page = await world.inline({ provider: "anthropic", "base-url": baseUrl });
   await page.evaluate((baseUrl) => {
     const { keys } = document.querySelector("tabloop-chat").agent;
-    localStorage["tabloop:default:widget"] = '{"keyEntered":true}';
     return keys.set({ provider: "anthropic", baseUrl }, "sk-revoked", { remember: "device" });
   }, baseUrl);
   await say(page, "Hi");

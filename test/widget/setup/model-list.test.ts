@@ -25,8 +25,9 @@ test.each(["gpt 4o", " GPT-4O ", "4o openai", "ｇｐｔ４ｏ", "omni"])("a sea
   expect(searchModels(models, query)).toEqual([models[0]]);
 });
 
-test("a small price keeps its digits, and no price is free", () => {
+test("a small price keeps its digits, and a price of 0 is free", () => {
   expect(formatPrice({ input: 0.0045, output: 150 })).toBe("$0.0045 / $150");
+  expect(formatPrice({ input: 0.1, output: 2.5 })).toBe("$0.10 / $2.50");
   expect(formatPrice({ input: 0, output: 0 })).toBeUndefined();
 });
 
