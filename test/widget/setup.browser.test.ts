@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { tinyGguf } from "../local/tiny-gguf.ts";
+import { enterKey, keyField, modelList, pickServer as pickAddress } from "./setup/steps.ts";
 import {
   ask,
   button,
@@ -18,19 +19,8 @@ import {
 
 const world = useWidget();
 
-const keyField = (page) => page.locator("input[type=password]");
-const modelList = (page) => page.getByRole("combobox", { name: "Model" });
+const pickServer = (page, origin) => pickAddress(page, `${origin}/v1`);
 const complaint = (page) => page.getByRole("alert").last().textContent();
-
-async function enterKey(page, key) {
-  await keyField(page).fill(key);
-  await keyField(page).press("Enter");
-}
-
-async function pickServer(page, origin) {
-  await page.getByRole("combobox", { name: "Provider" }).selectOption("openai-compatible");
-  await page.getByLabel("Server address").fill(`${origin}/v1`);
-}
 
 /** An element with an agent that was made in code. */
 async function withAgent(model, attributes = {}) {
