@@ -18,3 +18,5 @@ function importBeside<Module>(fileName: string): Promise<Module> {
 export const loadMath: typeof Extras.loadMath = () => importBeside("tabloop.math.js");
 export const loadHighlighter: typeof Extras.loadHighlighter = () => importBeside("tabloop.highlight.js");
 export const loadEntities: typeof Extras.loadEntities = () => importBeside("tabloop.entities.js");
+export const loadOperate: typeof Extras.loadOperate = () => importBeside("tabloop.operate.js");
+export const loadWebMcp: typeof Extras.loadWebMcp = () => importBeside("tabloop.webmcp.js");

@@ -4,3 +4,5 @@
 export const loadMath = () => import("./markdown/typeset.ts");
 export const loadHighlighter = () => import("./markdown/highlight.ts");
 export const loadEntities = () => import("./markdown/entities.ts");
+export const loadOperate = () => import("tabloop/operate");
+export const loadWebMcp = () => import("tabloop/webmcp");
