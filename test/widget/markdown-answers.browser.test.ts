@@ -28,6 +28,9 @@ const AS_MEANT = {
     "<div><table><tr><th>a</th></tr><tr><td>1</td></tr><tr><td>2<br>3</td></tr></table></div>",
   "1. a\n   - b\n     ```\n     c:\n     \td\n     ```":
     "<ol><li>a<ul><li>b<div><div></div><pre><code>c:\n\td</code></pre></div></li></ul></li></ol>",
+  // A pattern that backtracks would never get past these.
+  [`${"[ ".repeat(40)}a.`]: `<p>${"[ ".repeat(40)}a.</p>`,
+  [`[a](${"(b c".repeat(30)})).`]: `<p>[a](${"(b c".repeat(30)})).</p>`,
   "2*3 and x*y": "<p>2*3 and x*y</p>",
   "x**2 + y**2 is **so**": "<p>x**2 + y**2 is <strong>so</strong></p>",
   "un**believ**able": "<p>un<strong>believ</strong>able</p>",

@@ -5,7 +5,7 @@ import type { Links } from "marked";
 import { type AnswerToken, lexWindow } from "./lexer.ts";
 
 /** What may yet become a list's marker, a fence, a rule, a heading's underline or a table's second row. */
-const ONLY_MARKS = /^(?:[-+*_=#>`~|:.)$\\\d \t]|\[[ x]?\]?){1,300}$/;
+const ONLY_MARKS = /^(?:[-+*_=#>`~|:.)$\\\d \t[]|(?<=\[)x|(?<=\[[ x])\]){1,300}$/;
 
 /** Drops a last line that holds nothing but marks. */
 export function withoutHalfLine(source: string): string {
@@ -17,7 +17,7 @@ export function withoutHalfLine(source: string): string {
 const LOOSE_END = /(?:[*_~`\\!\s\ud800-\udbff]{1,12}|&#?\w{0,8}|<\/?\w{0,8}|(?<=^|\n)\|.*)$/;
 /** The start of a link, an image, a definition or a formula, which is held back until it ends or grows too long. */
 const UNFINISHED =
-  /^(?:!?\[(?:[^[\]]|!?\[[^\]]*(?:\][^\]]*)?$){0,300}(?:\](?:\((?:[^()]|\([^()]*\)?){0,600}|\[[^\]]{0,60}|:\s*)?)?|\$\$?(?:[^\s\d$][^$\n]{0,80})?|\$\$[^$]{1,300}\$?|\\[([].{0,300}|<\w+:[^\s>]*)$/s;
+  /^(?:!?\[(?:[^[\]]|!?\[[^\]]*(?:\][^\]]*)?$){0,300}(?:\](?:\((?:[^()]|\([^()]*\)){0,600}(?:\([^()]*)?|\[[^\]]{0,60}|:\s*)?)?|\$\$?(?:[^\s\d$][^$\n]{0,80})?|\$\$[^$]{1,300}\$?|\\[([].{0,300}|<\w+:[^\s>]*)$/s;
 const OPENER = /!?\[|\$\$?|\\[([]|<|`+|(?<![\w*])(?:\*{2,3}(?=[^\s*])|(?:\*|_{1,3})(?=\p{L}))|~~(?=\S)/gu;
 /** With more unclosed marks than this, they are unlikely to be emphasis. */
 const MAX_UNCLOSED = 3;
