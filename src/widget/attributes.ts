@@ -1,7 +1,7 @@
 // The element's attributes, and how they are read. The launcher has this file too, so it imports nothing.
 
 /** Those that an agent is made with, and cannot change afterwards. */
-export const AGENT_ATTRIBUTES = ["name", "worker-url", "tools", "allow"];
+export const AGENT_ATTRIBUTES = ["name", "worker-url", "tools", "allow", "index", "router"];
 
 /** Those that say which models the visitor can use. */
 export const MODEL_ATTRIBUTES = ["provider", "model", "base-url", "setup", "local-model"];
@@ -22,6 +22,10 @@ export function read(element: Element, name: string): string | undefined {
 /** The items of a list, with spaces or commas between them. */
 export function readList(element: Element, name: string): string[] {
   return [...new Set(read(element, name)?.match(/[^\s,]+/g))];
+}
+
+export function hasRouter(element: Element): boolean {
+  return element.hasAttribute("router") && read(element, "router") !== "false";
 }
 
 export function nameOf(element: Element): string {

@@ -9,8 +9,9 @@ import { guardEvents } from "./host/events.ts";
 import { keepFocus } from "./host/focus.ts";
 import { followPageScheme } from "./host/page-scheme.ts";
 import { rootOf } from "./host/root.ts";
+import { routeLinks } from "./host/router-links.ts";
 import { Misconfigured } from "./misconfigured.tsx";
-import { agentFor, type LocalLoader, offerOf, refuseKeys } from "./own-agent.ts";
+import { agentFor, type LocalLoader, offerOf, refuseKeys, systemOf } from "./own-agent.ts";
 import { Panel } from "./panel.tsx";
 import { type Saved, savedFor } from "./saved.ts";
 import { type ModelChoice, modelChoice } from "./setup/model-choice.ts";
@@ -56,6 +57,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
     constructor() {
       super();
       guardEvents(this.#root);
+      routeLinks(this, this.#root);
       // What was set before the element was defined hides the accessors.
       for (const name of PROPERTIES) {
         if (!Object.hasOwn(this, name)) continue;
@@ -149,7 +151,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
     attributeChangedCallback(name: string, before: string | null, after: string | null): void {
       if (before === after) return;
       if (AGENT_ATTRIBUTES.includes(name)) this.#dropOwnAgent();
-      if (name === "system") this.#ownAgent?.configure({ system: after ?? "" });
+      if (name === "system") this.#ownAgent?.configure({ system: systemOf(this) });
       else if ([...AGENT_ATTRIBUTES, ...MODEL_ATTRIBUTES].includes(name)) this.#invalidateModels();
       else this.#invalidateSettings();
     }

@@ -16,8 +16,9 @@ import {
   timeTool,
 } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import { KEY_ATTRIBUTE, read, readList } from "./attributes.ts";
+import { hasRouter, KEY_ATTRIBUTE, read, readList } from "./attributes.ts";
 import type { ModelOffer } from "./setup/model-choice.ts";
+import { sitePrompt } from "./site-prompt.ts";
 
 export function refuseKeys(element: Element): void {
   const name = element.getAttributeNames().find((each) => KEY_ATTRIBUTE.test(each));
@@ -35,8 +36,8 @@ export function agentFor(element: Element): Agent {
     ["geolocation", geolocationTool],
     ["memory", memoryTool],
     ["page", pageTool],
-    ["search", siteSearchTool],
-    ["navigate", navigateTool],
+    ["search", () => siteSearchTool({ index: read(element, "index") })],
+    ["navigate", () => navigateTool({ router: hasRouter(element) })],
     ["clipboard", clipboardTool],
     ["time", timeTool],
   ]);
@@ -47,10 +48,14 @@ export function agentFor(element: Element): Agent {
   });
   return createAgent({
     name: read(element, "name"),
-    system: read(element, "system"),
+    system: systemOf(element),
     workerUrl: read(element, "worker-url"),
     tools,
   });
+}
+
+export function systemOf(element: Element): string {
+  return read(element, "system") ?? sitePrompt(readList(element, "tools")) ?? "";
 }
 
 /** `source` is the URL of a GGUF file. */

@@ -111,6 +111,17 @@ test("it outlasts Turbo's morphing, takes a later tag's settings, and goes when 
   expect(await elements(page)).toEqual([]);
 });
 
+test("with `router`, a link in an answer goes through htmx, and with no `system` the model is told of the site", async () => {
+  world.server.answer = () => "See [two](/two).";
+  const page = await visitRouted("htmx", { body: scriptTag(world.owner({ router: "", tools: "navigate" })) });
+  await press(page, "Open the assistant");
+  await ask(page, "Where?");
+  await part(page, "log").getByRole("link").click();
+  await arrives(page, "Two");
+  expect(await page.evaluate(() => [location.pathname, window.sameWindow])).toEqual(["/two", true]);
+  expect(world.server.requests[0].system).toContain(new URL(world.site.url).host);
+});
+
 test("under Lenis, the wheel moves the chat when it is over the chat, and else the page", async () => {
   world.server.answer = () => LONG_ANSWER;
   const lenis = `${library("lenis/dist/lenis.min.js")}<script>lenis = new Lenis({ autoRaf: true })</script>`;

@@ -29,17 +29,17 @@ async function attach(page, count = 1) {
   await chooser.setFiles(Array.from({ length: count }, () => ({ name: "a.png", mimeType: "image/png", buffer: PNG })));
 }
 
-/** Has the page's last change of attachments reach the disk: a transaction waits for those before it. */
-const attachmentsSaved = (page) =>
-  page.evaluate(
-    () =>
-      new Promise((resolve) => {
-        indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
-          result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
-          result.close();
-        };
-      }),
-  );
+/** How many drafts have files on the disk. */
+const storedDrafts = (page) =>
+  page.evaluate(async () => {
+    if (!(await indexedDB.databases()).some(({ name }) => name === "tabloop-drafts")) return 0;
+    return new Promise((resolve) => {
+      indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
+        result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
+        result.close();
+      };
+    });
+  });
 
 test("neither a double click nor two taps on a bin delete the chat, and a double click removes one image", async () => {
   const page = await world.inline();
@@ -170,7 +170,7 @@ test("what is typed and attached outlasts a suggestion and a reload, and a loss 
   await attach(page);
   await press(page, "Opening hours?");
   await sees(page, "OK");
-  expect(await attachmentsSaved(page)).toBe(1);
+  await eventually(() => storedDrafts(page)).toBe(1);
   await page.reload();
   await images(page).waitFor();
   await press(page, "Send");
@@ -178,10 +178,10 @@ test("what is typed and attached outlasts a suggestion and a reload, and a loss 
     { role: "user", text: "Opening hours?" },
     { role: "user", text: "My own question", images: ["image/png"] },
   ]);
-  expect(await attachmentsSaved(page)).toBe(0);
+  await eventually(() => storedDrafts(page)).toBe(0);
 
   await attach(page);
-  await attachmentsSaved(page);
+  await eventually(() => storedDrafts(page)).toBe(1);
   await page.evaluate(() => new Promise((done) => (indexedDB.deleteDatabase("tabloop-drafts").onsuccess = done)));
   await page.reload();
   expect(await page.getByRole("alert").textContent()).toContain("could not be kept");

@@ -7,26 +7,45 @@ const STORE = "files";
 /** A tab that is closed leaves its files behind. They are deleted once they are this old. */
 const KEEP_MS = 24 * 60 * 60 * 1000;
 
+/** WebKit's private windows cannot store a `Blob`, so a file is stored as its bytes. */
+interface StoredFile {
+  name: string;
+  type: string;
+  bytes: ArrayBuffer;
+}
+
+/** The last write. Each waits for the one before, since reading a file takes a while. */
+let writing: Promise<unknown> = Promise.resolve();
+
 /** A failure shows when they are loaded, which is when it matters. */
 export function saveAttachments({ tab }: Saved, files: readonly File[]): void {
   const old = tab.get().attachments;
   // The time gives the age, and the fraction keeps two tabs apart.
   const key = files.length > 0 ? Date.now() + Math.random() : undefined;
   tab.set({ attachments: key });
-  transact((store) => {
-    if (old) store.delete(old);
-    return key ? store.put(files, key) : store.count();
-  }).catch(() => {});
+  async function write() {
+    if (key) {
+      const stored = await Promise.all(files.map(toStored));
+      await transact((store) => store.put(stored, key));
+    }
+    if (old) await transact((store) => store.delete(old));
+  }
+  writing = writing.then(write).catch(() => {});
 }
 
 /** Rejects if the tab had files, and they are gone. */
 export async function loadAttachments({ tab }: Saved): Promise<File[]> {
   const key = tab.get().attachments;
-  const files = key ? await transact<File[] | undefined>((store) => store.get(key)).catch(() => undefined) : [];
+  await writing;
+  const stored = key ? await transact<StoredFile[] | undefined>((store) => store.get(key)).catch(() => undefined) : [];
   deleteOld().catch(() => {});
-  if (files) return files;
+  if (stored) return stored.map(({ name, type, bytes }) => new File([bytes], name, { type }));
   tab.set({ attachments: undefined });
   throw new Error("The attached files are gone.");
+}
+
+async function toStored(file: File): Promise<StoredFile> {
+  return { name: file.name, type: file.type, bytes: await file.arrayBuffer() };
 }
 
 async function deleteOld(): Promise<void> {
