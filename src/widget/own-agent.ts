@@ -17,8 +17,15 @@ import {
 } from "tabloop";
 import type { LocalModel } from "tabloop/local";
 import { hasRouter, KEY_ATTRIBUTE, read, readList } from "./attributes.ts";
+import { loadOperate, loadWebMcp } from "./extras.ts";
 import type { ModelOffer } from "./setup/model-choice.ts";
 import { sitePrompt } from "./site-prompt.ts";
+
+/** Tools that lie in a file of their own. They join a run that is under way when they arrive. */
+const LOADERS = new Map<string, (agent: Agent) => Promise<unknown>>([
+  ["operate", async (agent) => agent.addTools((await loadOperate()).operateTools(), { now: true })],
+  ["webmcp", async (agent) => "modelContext" in document && (await loadWebMcp()).connectWebMcp(agent)],
+]);
 
 export function refuseKeys(element: Element): void {
   const name = element.getAttributeNames().find((each) => KEY_ATTRIBUTE.test(each));
@@ -41,17 +48,20 @@ export function agentFor(element: Element): Agent {
     ["clipboard", clipboardTool],
     ["time", timeTool],
   ]);
-  const tools = readList(element, "tools").map((name) => {
-    const make = makers.get(name.toLowerCase());
-    if (make) return make();
-    throw new AgentError("bad_option", `There is no tool "${name}". Use: ${[...makers.keys()].join(" ")}.`);
-  });
-  return createAgent({
+  const known = [...makers.keys(), ...LOADERS.keys()];
+  const listed = readList(element, "tools");
+  const unknown = listed.find((name) => !known.includes(name.toLowerCase()));
+  if (unknown) throw new AgentError("bad_option", `There is no tool "${unknown}". Use: ${known.join(" ")}.`);
+
+  const names = [...new Set(listed.map((name) => name.toLowerCase()))];
+  const agent = createAgent({
     name: read(element, "name"),
     system: systemOf(element),
     workerUrl: read(element, "worker-url"),
-    tools,
+    tools: names.flatMap((name) => makers.get(name)?.() ?? []),
   });
+  for (const name of names) LOADERS.get(name)?.(agent).catch(console.warn);
+  return agent;
 }
 
 export function systemOf(element: Element): string {
