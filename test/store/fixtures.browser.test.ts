@@ -92,3 +92,20 @@ test.each(FORMATS.slice(1))("%s keeps its images and key, and its run still wait
   expect(JSON.stringify(world.shop.server.requests[0].body).split(PNG_START)).toHaveLength(3);
   expect(await page.evaluate(() => agent.chats.list())).not.toContainEqual(expect.objectContaining({ waiting: true }));
 });
+
+test.each(["database", "export"])("format 2's %s keeps children, answers, steering, edits and forks", async (kind) => {
+  const page = await OPENERS[kind]("format-2");
+  const turnTo = (id) => page.evaluate((id) => void Object.assign(window, { chat: agent.chat(id) }), id);
+  const start = ["user: Plan a trip.", "user: No, Lisbon!", "assistant: Noted."];
+  const calls = ["look_twice done", "look done", "look done", "choose done", "go_to_page done", "wire cancelled"];
+  const said = [...start, "user: By plane.", "assistant: Noted."];
+
+  await turnTo("trip");
+  await shows(page, { status: "idle", said, calls });
+  await turnTo(await page.evaluate(async () => (await agent.chats.search("forked"))[0].id));
+  await shows(page, { status: "idle", said: start, calls });
+  await turnTo("damaged");
+  await shows(page, { status: "idle", said: [...said, expect.stringContaining("damaged")] });
+  const { files } = JSON.parse(await page.evaluate(() => agent.export()));
+  expect(files.map(({ data }) => atob(data))).toEqual(["item,cost\nTrain,40\n"]);
+});

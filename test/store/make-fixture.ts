@@ -26,7 +26,46 @@ const ANSWERS = [
   calling("wire rent"),
 ];
 
-/** Runs in the page, and makes every type of entry. */
+const FORMAT_2_ANSWERS = [
+  { calls: [{ name: "look_twice", input: {} }] },
+  { calls: [{ name: "choose", input: {} }] },
+  { calls: [{ name: "go_to_page", input: { url: "#end" } }] },
+  calling("wire tip"),
+];
+
+/** Runs in the page, and makes every type of entry that format 2 added. */
+async function makeFormat2Chats() {
+  const lookTwice = (_, { call }) => Promise.all([call("look", { job: "left" }), call("look", { job: "right" })]);
+  const choose = defineTool({ name: "choose", description: "Ask for a city.", answer: v.string() });
+  const remove = agent.addTools([tool("look_twice", lookTwice, { replayable: true }), choose]);
+  agent.configure({ system: async () => "Be brief." });
+
+  const trip = agent.chat("trip");
+  const run = trip.send("Plan a trip.");
+  const asked = await until(trip, ({ status }) => status === "question");
+  const removeNavigation = agent.addTools([navigateTool()], { now: true });
+  await trip.respond(callsIn(asked).at(-1).callId, "Paris");
+  await until(trip, ({ status }) => status === "approval");
+  await Promise.all([run, trip.send("No, Lisbon!", { steer: true })]);
+  await trip.send("By train.");
+  await trip.send("By plane.", { replace: trip.getSnapshot().messages.at(-2).id });
+  const fork = await trip.fork(trip.getSnapshot().messages.at(-2).id);
+  await agent.chats.rename(fork.id, "Forked");
+  remove();
+  removeNavigation();
+  agent.configure({ system: "" });
+
+  // A chat with an attached file and an unreadable commit, as an export brings them.
+  const archive = JSON.parse(await agent.export());
+  const copy = archive.chats.find(({ id }) => id === "trip");
+  const text = "item,cost\nTrain,40\n";
+  const file = { type: "file", id: "costs", name: "costs.csv", mediaType: "text/csv", size: text.length, text };
+  copy.commits[0][0].parts.push(file);
+  const chats = [{ ...copy, id: "damaged", commits: [...copy.commits, null] }];
+  await agent.import({ ...archive, chats, files: [{ id: file.id, data: btoa(text) }] });
+}
+
+/** Runs in the page, and makes every type of entry of format 1. */
 async function makeChats() {
   const run = chat.send("Grüße! Send the cash and the gold.");
   const [, cash, gold] = callsIn(await until(chat, (now) => now.status === "approval" && callsIn(now)[0].endedAt));
@@ -79,7 +118,8 @@ const [name = `format-${MIGRATIONS.length}`, checkout] = process.argv.slice(2);
 if (!checkout) await buildForTests();
 const site = await startSite();
 if (checkout) site.routes["/kit.js"] = { body: readFileSync(join(checkout, ".cache/kit/kit.js")) };
-const shop = await openShop(site, { contextTokens: 2500, answer: () => ANSWERS.shift() ?? "Noted." });
+const answers = [];
+const shop = await openShop(site, { contextTokens: 2500, answer: () => answers.shift() ?? "Noted." });
 const profile = diskProfile();
 try {
   await profile.start();
@@ -91,6 +131,11 @@ try {
     const generate = crypto.subtle.generateKey.bind(crypto.subtle);
     crypto.subtle.generateKey = (algorithm, _, uses) => generate(algorithm, true, uses);
   });
+  if (await page.evaluate(() => "fork" in chat)) {
+    answers.push(...FORMAT_2_ANSWERS);
+    await page.evaluate(makeFormat2Chats);
+  }
+  answers.push(...ANSWERS);
   await page.evaluate(makeChats);
   let stores = await stored(page);
   while (!stores.drafts.some(([, draft]) => draft.parts.length > 0)) stores = await stored(page);
