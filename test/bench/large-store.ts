@@ -52,10 +52,7 @@ try {
   await profile.start();
   const page = await profile.context.newPage();
   await page.goto(`${site.url}/one`);
-  console.log("Milliseconds:", {
-    ...(await page.evaluate(searchWhileSending)),
-    ...(await page.evaluate(importMemory)),
-  });
+  for (const measure of [searchWhileSending, importMemory]) console.log("Milliseconds:", await page.evaluate(measure));
   const version = profile.context.browser().version();
   console.log(`Chromium ${version}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
 } finally {
