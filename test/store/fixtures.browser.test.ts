@@ -93,7 +93,7 @@ test.each(FORMATS.slice(1))("%s keeps its images and key, and its run still wait
   expect(await page.evaluate(() => agent.chats.list())).not.toContainEqual(expect.objectContaining({ waiting: true }));
 });
 
-test.each(["database", "export"])("format 2's %s keeps children, answers, steering, edits and forks", async (kind) => {
+test.each(["database", "export"])("format 2's %s keeps children, steering, edits, forks and files", async (kind) => {
   const page = await OPENERS[kind]("format-2");
   const turnTo = (id) => page.evaluate((id) => void Object.assign(window, { chat: agent.chat(id) }), id);
   const start = ["user: Plan a trip.", "user: No, Lisbon!", "assistant: Noted."];
@@ -106,6 +106,6 @@ test.each(["database", "export"])("format 2's %s keeps children, answers, steeri
   await shows(page, { status: "idle", said: start, calls });
   await turnTo("damaged");
   await shows(page, { status: "idle", said: [...said, expect.stringContaining("damaged")] });
-  const { files } = JSON.parse(await page.evaluate(() => agent.export()));
-  expect(files.map(({ data }) => atob(data))).toEqual(["item,cost\nTrain,40\n"]);
+  const fileText = async () => (await chat.file(chat.getSnapshot().messages[0].parts[1].id)).text();
+  expect(await page.evaluate(fileText)).toBe("item,cost\nTrain,40\n");
 });

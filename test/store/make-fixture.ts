@@ -41,7 +41,7 @@ async function makeFormat2Chats() {
   agent.configure({ system: async () => "Be brief." });
 
   const trip = agent.chat("trip");
-  const run = trip.send("Plan a trip.");
+  const run = trip.send(["Plan a trip.", new File(["item,cost\nTrain,40\n"], "costs.csv", { type: "text/csv" })]);
   const asked = await until(trip, ({ status }) => status === "question");
   const removeNavigation = agent.addTools([navigateTool()], { now: true });
   await trip.respond(callsIn(asked).at(-1).callId, "Paris");
@@ -55,14 +55,10 @@ async function makeFormat2Chats() {
   removeNavigation();
   agent.configure({ system: "" });
 
-  // A chat with an attached file and an unreadable commit, as an export brings them.
+  // An unreadable commit, as an export of version 1 brings one.
   const archive = JSON.parse(await agent.export());
   const copy = archive.chats.find(({ id }) => id === "trip");
-  const text = "item,cost\nTrain,40\n";
-  const file = { type: "file", id: "costs", name: "costs.csv", mediaType: "text/csv", size: text.length, text };
-  copy.commits[0][0].parts.push(file);
-  const chats = [{ ...copy, id: "damaged", commits: [...copy.commits, null] }];
-  await agent.import({ ...archive, chats, files: [{ id: file.id, data: btoa(text) }] });
+  await agent.import({ ...archive, chats: [{ ...copy, id: "damaged", commits: [...copy.commits, null] }] });
 }
 
 /** Runs in the page, and makes every type of entry of format 1. */

@@ -127,6 +127,7 @@ export const entry = byType<Entry, "at">(
       finish: v.picklist(["done", "length", "pause", "invalid"]),
       note: maybeText,
       opaque: v.optional(v.object({ state: json, binding: text })),
+      unreadFiles: v.optional(v.array(byType<AttachedFile>({ file }))),
       usage,
     },
     children: { calls: v.array(object<ChildCall>({ id: text, parentId: text, name: text, input: jsonObject })) },
