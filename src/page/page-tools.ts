@@ -38,7 +38,8 @@ export class PageTools {
 
   /** What built-in tools have to tell the model with a message. */
   note(): string {
-    return [...this.#tools.values()].flatMap(({ tool }) => builtInOf(tool)?.note?.() ?? []).join("\n");
+    const notes = [...this.#tools.values()].flatMap(({ tool }) => builtInOf(tool)?.note?.() ?? []);
+    return [...new Set(notes)].join("\n");
   }
 
   /** The tool of this name, as soon as the page has it; or `undefined`, once it is too late to be added. */

@@ -8,7 +8,7 @@ import { calling, openShop } from "../support/shop.ts";
 import { startSite } from "../support/site.ts";
 import { audit } from "./audit.ts";
 
-const PAGES = ["/one", "/two", "/three"];
+const PAGES = ["/one?more", "/two?more", "/three?more", "/one?more&hidden", "/two?more&hidden", "/three"];
 /** How long a chat may take to come to rest before it counts as stuck. */
 const PATIENCE_MS = 90_000;
 
@@ -23,11 +23,15 @@ export async function chaos({ interruptions, kills, seed, plain = false, log = (
 
   const counts = { reload: 0, navigation: 0, close: 0, kill: 0, "in mid-run": 0, stops: 0, decisions: 0, resumes: 0 };
   const [sent, stopped, pageErrors] = [[], new Set(), []];
+  const names = new Map();
+  /** For each message, the tabs that may run its `inTab` calls: its sender, and any in which the user acted later. */
+  const homes = new Map();
   let tabs = [];
 
   async function open() {
     const page = await profile.context.newPage();
     page.on("pageerror", (error) => pageErrors.push(error.message));
+    await page.addInitScript((name) => Object.assign(window, { name }), names.set(page, `tab ${names.size}`).get(page));
     await page.goto(origin + random.pick(PAGES));
     return page;
   }
@@ -42,6 +46,7 @@ export async function chaos({ interruptions, kills, seed, plain = false, log = (
   async function send(page) {
     const text = `message ${sent.length + 1}`;
     sent.push(text);
+    homes.set(text, { sender: page, actors: new Set() });
     await page.evaluate((text) => post(text), text);
   }
 
@@ -50,11 +55,13 @@ export async function chaos({ interruptions, kills, seed, plain = false, log = (
     const snapshot = await snapshotOf(page);
     if (snapshot.status === "paused") {
       counts.resumes++;
+      for (const home of homes.values()) home.actors.add(page);
       await page.evaluate(() => void failure(chat.resume()));
     }
     for (const { state, callId } of snapshot.messages.flatMap(({ parts }) => parts)) {
       if (state !== "approval") continue;
       counts.decisions++;
+      for (const home of homes.values()) if (home.sender.isClosed()) home.actors.add(page);
       const decision = random.chance(0.8) ? "approve" : "deny";
       await page.evaluate(([decision, callId]) => chat[decision](callId), [decision, callId]);
     }
@@ -115,7 +122,8 @@ export async function chaos({ interruptions, kills, seed, plain = false, log = (
     });
     const snapshots = await Promise.all([...tabs, await open()].map(snapshotOf));
     const [{ commits }] = JSON.parse(await tabs[0].evaluate(() => agent.export())).chats;
-    const { seen, faults } = audit({ snapshots, entries: commits.flat(), sent, stopped, shop });
+    const tabsOf = (text) => [homes.get(text).sender, ...homes.get(text).actors].map((page) => names.get(page));
+    const { seen, faults } = audit({ snapshots, entries: commits.flat(), sent, stopped, shop, tabsOf });
     return {
       counts: { ...counts, ...seen },
       faults: { ...faults, stuck: atRest ? faults.stuck : ["the chat"], pageErrors },
@@ -134,7 +142,7 @@ async function until(test) {
 /** One or two steps of calls, then an answer that names its message. No job is ever asked for twice. */
 function scriptedAnswers(random) {
   let jobs = 0;
-  const call = () => `${random.pick(["pay", "pay", "pay", "look", "wire"])} job${++jobs}`;
+  const call = () => `${random.pick(["pay", "pay", "look", "wire", "click", "batch"])} job${++jobs}`;
   return ({ step, lastUserText }) => {
     const pause = () => sleep(random.below(60));
     if (step > random.below(2)) return { text: `That settles ${lastUserText.match(/message \d+$/)}`, pause };

@@ -1,22 +1,58 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { order } from "../../src/core/schedule.ts";
+import { fold } from "../../src/core/fold.ts";
+import { due } from "../../src/core/schedule.ts";
+import { foldAll, plan, response, result, send } from "../support/journal.ts";
 
-const plan = (fields) => ({ readOnly: false, needsApproval: false, ...fields });
-const waits = (...calls) =>
-  Object.fromEntries(order(calls.map(([id, fields]) => ({ id, name: id[0], plan: plan(fields) }))));
+const planned = (fieldsById) => foldAll(send("a"), response("a.1", "", Object.keys(fieldsById)), plan(fieldsById));
+
+/** Starts what is due, and gives the ids of those calls. */
+function startDue(state, conditions) {
+  const outcomes = due(state, {
+    maxParallel: 16,
+    inRunTab: true,
+    planned: new Set(state.open.keys()),
+    returned: [],
+    ...conditions,
+  });
+  for (const outcome of outcomes) fold(state, { at: 0, ...outcome });
+  return outcomes.map(({ callId, type, error }) => (type === "start" ? callId : `${callId}: ${error}`));
+}
+
+const end = (state, callId, fields) => fold(state, { at: 0, ...result(callId, fields) });
 
 test("a readOnly call waits for earlier side effects, and nothing waits for it", () => {
-  expect(waits(["r1", { readOnly: true }], ["w1"], ["r2", { readOnly: true }], ["w2"])).toEqual({
-    r1: [],
-    w1: [],
-    r2: ["w1"],
-    w2: [],
-  });
+  const state = planned({ r1: { readOnly: true }, w1: {}, r2: { readOnly: true }, w2: {} });
+  expect(startDue(state)).toEqual(["r1", "w1", "w2"]);
+  end(state, "w1");
+  expect(startDue(state)).toEqual(["r2"]);
 });
 
 test("`after` outranks call order, and only where the two disagree", () => {
-  expect(waits(["a", { after: ["r"] }], ["w"], ["r", { readOnly: true }])).toEqual({ a: ["r"], w: [], r: ["w"] });
+  const state = planned({ a: { after: ["r"] }, w: {}, r: { readOnly: true } });
+  expect(startDue(state)).toEqual(["w"]);
+  end(state, "w");
+  expect(startDue(state)).toEqual(["r"]);
+  end(state, "r");
+  expect(startDue(state)).toEqual(["a"]);
+});
+
+test("a sequential call does not get ahead of a running one because the one between them was denied", () => {
+  const state = planned({
+    s1: { sequential: true },
+    s2: { sequential: true, needsApproval: true },
+    s3: { sequential: true },
+  });
+  expect(startDue(state)).toEqual(["s1"]);
+  fold(state, { type: "deny", callId: "s2", at: 0 });
+  expect(startDue(state)).toEqual([]);
+});
+
+test("an inTab call is left for the run's tab, and is refused once that is gone, unless a person must decide on it", () => {
+  const state = planned({ c1: { inTab: true }, c2: { inTab: true, needsApproval: true }, w: {} });
+  expect(startDue(state, { inRunTab: false })).toEqual(["w"]);
+  state.run.tabGone = true;
+  expect(startDue(state, { inRunTab: false })).toEqual([expect.stringMatching(/^c1: .*that tab is closed/)]);
 });
 
 test("whatever the order of the calls, all of them can run, and each after those that it names", () => {
@@ -28,22 +64,21 @@ test("whatever the order of the calls, all of them can run, and each after those
   );
   const picks = fc.array(fc.tuple(fc.nat(3), fc.boolean()), { maxLength: 10 });
   const property = fc.property(tools, picks, (tools, picks) => {
-    const calls = picks.map(([tool, readOnly], i) => ({
-      id: `${i}`,
-      name: tools[tool].name,
-      plan: plan({ ...tools[tool], readOnly }),
-    }));
-    const waitsFor = order(calls);
-    const ran = [];
-    for (const _ of calls)
-      ran.push(
-        calls.findLast((call) => !ran.includes(call) && waitsFor.get(call.id).every((id) => ran.includes(calls[id]))),
-      );
+    const plans = Object.fromEntries(
+      picks.map(([tool, readOnly], i) => [tools[tool].name + i, { ...tools[tool], readOnly }]),
+    );
+    const state = planned(plans);
+    const [ran, running] = [[], []];
+    for (const _ of picks) {
+      running.push(...startDue(state));
+      ran.push(running.pop());
+      end(state, ran.at(-1));
+    }
     expect(ran).not.toContain(undefined);
-    ran.forEach((call, i) => {
+    ran.forEach((id, i) => {
       for (const later of ran.slice(i + 1)) {
-        expect(call.plan.after).not.toContain(later.name);
-        if (call.plan.sequential && later.name === call.name) expect(+later.id).toBeGreaterThan(+call.id);
+        expect(plans[id].after).not.toContain(later[0]);
+        if (plans[id].sequential && later[0] === id[0]) expect(later > id).toBe(true);
       }
     });
   });

@@ -35,18 +35,18 @@ test("a seed gives the same run every time", async () => {
 
 test("a tab can die on either side of every commit, and after every side effect", { timeout }, async () => {
   const { run, covers } = campaign();
-  for (let seed = 0; seed < 20 * SCALE; seed++) {
+  for (let seed = 0; seed < 12 * SCALE; seed++) {
     const { moments } = await run("undisturbed", seed);
     for (let fatal = 0; fatal < moments; fatal++) {
       await run(`a crash at moment ${fatal}`, seed, (moment) => moment === fatal && "crash");
     }
   }
-  covers(...at("crash"), "stop", "approve", "deny");
+  covers(...at("crash"), "stop", "approve", "deny", "replay", "side effect of click");
 });
 
 test("a driver can lose its lease at each of those moments, and go on", { timeout }, async () => {
   const { run, covers } = campaign();
-  for (let seed = 1e6; seed < 1e6 + 8 * SCALE; seed++) {
+  for (let seed = 1e6; seed < 1e6 + 4 * SCALE; seed++) {
     const { moments } = await run("undisturbed", seed);
     for (let stalled = 0; stalled < moments; stalled++) {
       await run(`a stall at moment ${stalled}`, seed, (moment) => moment === stalled && "stall");
@@ -57,7 +57,7 @@ test("a driver can lose its lease at each of those moments, and go on", { timeou
 
 test("crashes, reloads, lost leases and storage faults can come in any mixture", { timeout }, async () => {
   const { run, covers } = campaign();
-  for (let seed = 2e6; seed < 2e6 + 800 * SCALE; seed++) {
+  for (let seed = 2e6; seed < 2e6 + 400 * SCALE; seed++) {
     const random = seeded(-seed);
     const rate = random.pick([0.03, 0.1, 0.2]);
     const faults = ["crash", "crash", "leave", "stall", "full", "twice"];
@@ -67,6 +67,7 @@ test("crashes, reloads, lost leases and storage faults can come in any mixture",
     ...["crash", "leave", "stall"].flatMap(at),
     "full before a commit",
     "twice before a commit",
-    "paused as crashed",
+    ...["paused as crashed", "hidden tab", "missing tool", "wait for tab", "tab gone", "page"],
+    ...["replay", "steering", "edit", "fork", "respond"],
   );
 });

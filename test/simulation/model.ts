@@ -10,18 +10,12 @@ import { anthropic } from "../support/provider-server/anthropic.ts";
 import { chatCompletions } from "../support/provider-server/chat-completions.ts";
 import { gemini } from "../support/provider-server/gemini.ts";
 import { responses } from "../support/provider-server/responses.ts";
+import { TOOLS } from "./tools.ts";
 
 export const DIALECTS = { anthropic, "openai-compatible": chatCompletions, openai: responses, gemini };
 
-export const TOOLS = {
-  look: { readOnly: true, needsApproval: false },
-  pay: { readOnly: false, needsApproval: false },
-  wire: { readOnly: false, needsApproval: true },
-  file: { readOnly: false, needsApproval: false, after: ["pay"], sequential: true },
-};
-
 /** The conversation as the provider reads it. Throws what it would refuse. */
-function judge(spec, neutral) {
+export function judge(spec, neutral) {
   const host = hostOf(spec);
   const protocol = protocolOf(host);
   const body = JSON.parse(toWireJson(protocol.encode(translate(neutral, host, () => {}).request, spec, host)));
@@ -34,8 +28,10 @@ function* answer(world, messages) {
   yield { type: "text", delta: `answer-${world.serial()} ` };
   yield { type: "text", delta: "and more" };
 
-  // Models do repeat a call whose outcome they were told is unknown.
-  const unknown = messages.at(-1).calls?.filter((call) => /outcome is unknown/.test(call.result)) ?? [];
+  // Models do repeat a call whose outcome they were told is unknown, also after a steering message.
+  const unknown = messages
+    .slice(messages.findLastIndex(({ role, text }) => role === "user" && text.includes("message of")))
+    .flatMap(({ calls = [] }) => calls.filter((call) => steps < 3 && /^[^.]*outcome is unknown/.test(call.result)));
   const fresh = Array.from({ length: steps < 3 ? random.below(4) : 0 }, () => ({
     name: random.pick(Object.keys(TOOLS)),
     input: { job: world.serial() },

@@ -1,6 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { fold } from "../../src/core/fold.ts";
+import { passagesOf, turnsOf } from "../../src/core/request.ts";
+import { emptyState } from "../../src/core/state.ts";
 import { seeded } from "../support/random.ts";
-import { TOOLS } from "./model.ts";
+import { judge } from "./model.ts";
+import { TOOLS } from "./tools.ts";
 import { World } from "./world.ts";
 
 /** Longer than any run here takes, and shorter than it takes for one to go stale. */
@@ -43,9 +47,26 @@ function describe({ view, awaited, outbox }) {
   return `${JSON.stringify(view.chatStatus)}, ${awaited.size} awaited, ${outbox.length} unsent`;
 }
 
-function send(world, tab) {
+function send(world, tab, options = {}) {
   const runId = `run-${world.serial()}`;
-  tab.give({ type: "send", runId, setup: tab.setup, parts: [{ type: "text", text: `message of ${runId}.` }] });
+  const text = `${options.steer ? "steering" : "message of"} ${runId}.`;
+  tab.give({ type: "send", runId, setup: tab.setup, parts: [{ type: "text", text }], ...options });
+}
+
+const anyMessage = ({ random }, tab, test) => random.pick(tab.view.messages.filter(test))?.id;
+
+/** Branches the journal as it is now, and sends a message there. That request must be valid too. */
+function fork(world, tab) {
+  const state = emptyState();
+  const before = world.random.chance(0.5) ? anyMessage(world, tab, ({ queued }) => !queued) : undefined;
+  const message = { type: "send", runId: "branch", setup: {}, parts: [{ type: "text", text: "In the branch." }] };
+  for (const entry of structuredClone([...world.entries, { type: "fork", before }, message])) fold(state, entry);
+  if (state.open.size > 0 || state.run.id !== "branch") world.violations.push("A fork has something left to run");
+  judge(tab.setup.models[0], {
+    turns: turnsOf(passagesOf(state, state.compaction, 10_000), ""),
+    tools: tab.setup.tools,
+  });
+  world.count("fork");
 }
 
 function goOn(world, tab, type) {
@@ -53,15 +74,18 @@ function goOn(world, tab, type) {
 }
 
 function decide({ random }, tab) {
-  const call = random.pick(callsIn(tab.view).filter(({ state }) => state === "approval"));
-  if (call) tab.give({ type: random.chance(0.7) ? "approve" : "deny", callId: call.callId });
+  const call = random.pick(callsIn(tab.view).filter(({ state }) => state === "approval" || state === "question"));
+  const yes = call?.state === "question" ? { type: "respond", output: `answer from ${tab.id}` } : { type: "approve" };
+  if (call) tab.give({ ...(random.chance(0.7) ? yes : { type: "deny" }), callId: call.callId });
 }
 
 function act(world, tab) {
   const { random } = world;
   random.pick([
     () => send(world, tab),
-    () => send(world, tab),
+    () => send(world, tab, { steer: true }),
+    () => send(world, tab, { replace: anyMessage(world, tab, ({ role }) => role === "user") }),
+    () => fork(world, tab),
     () => tab.give({ type: "stop" }),
     () => tab.give({ type: "stop", runId: tab.view.messages.findLast(({ role }) => role === "user")?.id }),
     () => decide(world, tab),
@@ -78,7 +102,7 @@ async function settle(world) {
   for (const end = clock.now + PATIENCE_MS; clock.now < end; ) {
     await clock.run(300);
     if (world.reopening === 0 && !world.tabs.some(busy)) {
-      // A word may have been lost. A tab also looks for news when it is shown.
+      // A broadcast may have been lost. A tab also reads the journal when it is shown.
       for (const tab of world.tabs) tab.hear({ type: "commit" });
       await clock.run(3100);
       if (world.reopening === 0 && !world.tabs.some(busy)) return true;
@@ -105,23 +129,27 @@ function checkCalls({ tabs, effects, entries, requests, violations }) {
     const acted = effects.some((effect) => effect.callId === callId);
     if (!["done", "error", "denied", "cancelled", "interrupted"].includes(state)) violations.push(`A call is ${state}`);
     if (saved?.state === "done" && state !== "done") violations.push(`A saved result is lost: the call is ${state}`);
-    if (!TOOLS[name].readOnly && state !== "interrupted" && acted !== (state === "done")) {
+    if (!TOOLS[name].readOnly && !TOOLS[name].replayable && state !== "interrupted" && acted !== (state === "done")) {
       violations.push(`${name} is ${state}, and ${acted ? "acted" : "did not act"}`);
     }
   }
   const answers = entries.filter((entry) => entry.type === "response").map(textOf);
   for (const { role, text } of requests.flat()) {
     const unsaved =
-      role === "assistant" && text.match(/answer-\d+ and more|answer-\d+/g).find((one) => !answers.includes(one));
+      role === "assistant" && text.match(/answer-\d+ and more|answer-\d+/g)?.find((one) => !answers.includes(one));
     if (unsaved) violations.push(`A draft was sent to the model: ${unsaved}`);
   }
 }
 
-function checkMessages({ tabs, confirmed, entries, violations }) {
+function checkMessages(world) {
+  const { tabs, confirmed, violations } = world;
+  const entries = world.standing();
   const shown = tabs.at(-1).view.messages.map(textOf);
   const times = (text) => shown.filter((each) => each === text).length;
   for (const command of confirmed) {
-    const withdrawn = entries.some((entry) => entry.type === "stop" && entry.runId === command.runId);
+    const withdrawn =
+      world.entries.some((entry) => entry.type === "stop" && entry.runId === command.runId) ||
+      !entries.some((entry) => entry.type === "send" && entry.runId === command.runId);
     const count = times(textOf(command));
     if (count > 1 || (count === 0 && !withdrawn)) violations.push(`The ${textOf(command)} is shown ${count} times`);
   }

@@ -2,7 +2,9 @@ import { AgentError } from "../../src/core/errors.ts";
 import { DEFAULT_LIMITS } from "../../src/core/limits.ts";
 import { applyPatch } from "../../src/core/patch.ts";
 import { LiveChat } from "../../src/worker/chat/live-chat.ts";
-import { DIALECTS, streamModel, TOOLS } from "./model.ts";
+import { DIALECTS, streamModel } from "./model.ts";
+import { pageOf } from "./page.ts";
+import { specsOf, TOOLS } from "./tools.ts";
 
 /** A real `LiveChat`, on a page and a browser that are made up. Everything that it asks of them takes a random time. */
 export class Tab {
@@ -19,14 +21,20 @@ export class Tab {
   #opening;
   #delivered;
 
-  constructor(world) {
+  /** `earlierIds` are those of the pages that this tab has left. */
+  constructor(world, earlierIds) {
     this.world = world;
     this.id = `page-${world.serial()}`;
+    this.ids = [...earlierIds, this.id];
+    this.hidden = world.random.chance(0.3);
+    const lacksTools = world.random.chance(0.15);
+    this.tools = Object.keys(TOOLS).filter((name) => !lacksTools || world.random.chance(0.5));
+    if (this.hidden) world.count("hidden tab");
     const provider = world.random.pick(Object.keys(DIALECTS));
     this.setup = {
       models: [{ provider, id: "scripted", baseUrl: `https://models.test/${provider === "gemini" ? "v1beta" : "v1"}` }],
       system: "",
-      tools: Object.keys(TOOLS).map((name) => ({ name, description: name, input: { type: "object" } })),
+      tools: specsOf(this.tools),
     };
     this.#opening = LiveChat.open(this.#environment(), []);
     this.#delivered = this.#opening;
@@ -49,7 +57,8 @@ export class Tab {
   }
 
   /** Gives a command, and gives it again for as long as storage refuses it, as a user would. */
-  give(command) {
+  give(given) {
+    const command = given.type === "stop" ? given : { tab: this.id, ...given };
     this.outbox.push(command);
     this.#delivered = this.#delivered.then(async () => {
       const chat = await this.#opening;
@@ -57,15 +66,19 @@ export class Tab {
       for (let saved = false; !saved; ) {
         await this.later();
         await chat.command(command).then(
-          ({ ending }) => {
+          ({ runId, ending }) => {
             saved = true;
-            if (ending) this.awaited.delete(command.runId);
+            if (ending || runId !== command.runId) this.awaited.delete(command.runId);
+            if (command.type === "send") this.world.confirmed.push(command);
           },
-          (error) => error.code === "storage_full" || this.world.violations.push(`A command failed: ${error.stack}`),
+          (error) => {
+            // The other tab may have taken that message back first.
+            saved = error.code === "bad_option" && command.replace && this.awaited.delete(command.runId);
+            if (!saved && error.code !== "storage_full") this.world.violations.push(`A command failed: ${error.stack}`);
+          },
         );
       }
       this.outbox.shift();
-      if (command.type === "send") this.world.confirmed.push(command);
     });
   }
 
@@ -76,21 +89,23 @@ export class Tab {
     else chat.wake();
   }
 
+  /** `work`, with a wait on either side. */
+  slow =
+    (work, ms) =>
+    async (...given) => {
+      await this.later(ms);
+      const value = work(...given);
+      await this.later(ms);
+      return value;
+    };
+
   #environment() {
-    const { world } = this;
-    const slow =
-      (work, ms) =>
-      async (...given) => {
-        await this.later(ms);
-        const value = work(...given);
-        await this.later(ms);
-        return value;
-      };
+    const { world, slow } = this;
     return {
       chatId: "chat",
       settings: { pageId: this.id, limits: { ...DEFAULT_LIMITS, ...world.limits }, fallbackText: "Too long." },
       withDeviceKey: async (_, held) => held,
-      isTab: () => false,
+      isTab: (id) => this.ids.includes(id),
       network: () => world.network.signal,
       lock: (signal, work) => world.lock(this, signal, work),
       streamModel: (spec, _, request, options) => streamModel(this, spec, request, options),
@@ -101,20 +116,7 @@ export class Tab {
         loadDraft: slow(() => world.draft),
         saveDraft: slow((draft) => Object.assign(world, { draft })),
       },
-      page: {
-        update: async (_, update) => this.alive && this.#receive(update),
-        secrets: slow(() => ({})),
-        capabilities: slow(() => ({
-          secrets: [{}],
-          hasTools: true,
-          hidden: false,
-          departures: { ...world.departures },
-        })),
-        prepare: slow((_, { name }) => ({ plan: TOOLS[name] })),
-        run: slow((_, invocation) => ({ outcome: world.execute(this, invocation), defers: true }), 60),
-        afterStep: () => this.later(),
-        abort: async () => {},
-      },
+      page: pageOf(this),
     };
   }
 
@@ -135,7 +137,7 @@ export class Tab {
     return tail;
   }
 
-  #receive({ patch, chatStatus, runId, events }) {
+  receive({ patch, chatStatus, runId, events }) {
     this.view = { messages: patch ? applyPatch(this.view.messages, patch) : this.view.messages, chatStatus, runId };
     for (const event of events) {
       if (event.type !== "run_end") continue;

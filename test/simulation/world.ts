@@ -1,9 +1,11 @@
 import { AgentError } from "../../src/core/errors.ts";
+import { fold } from "../../src/core/fold.ts";
+import { emptyState } from "../../src/core/state.ts";
 import { Clock } from "./clock.ts";
-import { TOOLS } from "./model.ts";
 import { Tab } from "./tab.ts";
+import { TOOLS } from "./tools.ts";
 
-const COMMANDS = ["send", "resume", "retry", "stop", "approve", "deny"];
+const COMMANDS = ["send", "resume", "retry", "stop", "approve", "deny", "respond", "page"];
 
 /** What two tabs share: a journal in memory, a lock, a channel and a network. It notes every rule that it sees broken. */
 export class World {
@@ -14,6 +16,7 @@ export class World {
   reopening = 0;
   commits = [];
   entries = [];
+  state = emptyState();
   draft = undefined;
   departures = {};
 
@@ -35,6 +38,9 @@ export class World {
   #driver;
   /** Calls whose start is on the disk, and not only in its cache. */
   #flushed = new Set();
+  /** The ids of the messages that edits took back. */
+  #takenBack = new Set();
+  #tabAtStart = new Map();
 
   /** `faultAt(n)` says what befalls the tab that is at the nth moment, if anything does. */
   constructor(random, faultAt) {
@@ -49,8 +55,9 @@ export class World {
     this.tally[what] = (this.tally[what] ?? 0) + 1;
   }
 
-  open(outbox = []) {
-    const tab = new Tab(this);
+  /** Opens a new tab, or the next page in the tab of one that was left. */
+  open({ outbox = [], ids = [] } = {}) {
+    const tab = new Tab(this, ids);
     this.tabs.push(tab);
     for (const command of outbox) tab.give(command);
     return tab;
@@ -75,7 +82,7 @@ export class World {
     this.reopening++;
     this.clock.setTimeout(() => {
       this.reopening--;
-      this.open(how === "leave" ? tab.outbox : []);
+      this.open(how === "leave" ? tab : {});
     }, this.random.below(1500));
   }
 
@@ -113,7 +120,7 @@ export class World {
     this.#holder?.grant();
   }
 
-  /** One word in five is lost. */
+  /** One broadcast in five is lost. */
   announce(from, news) {
     for (const tab of this.tabs) if (tab !== from && this.random.chance(0.8)) tab.hear(news);
   }
@@ -140,36 +147,66 @@ export class World {
         this.violations.push(`A tab that does not drive appended a ${entry.type}`);
       }
       if (entry.type === "start" && strict) this.#flushed.add(entry.callId);
-      this.count(entry.state ?? entry.type);
+      if (entry.type === "start") this.#tabAtStart.set(entry.callId, this.state.run?.tab);
+      if (entry.error?.includes?.("run again from the top")) this.violations.push("A replay took another course");
+      this.count(kindOf(entry));
+      this.#follow(entry);
     }
     this.commits.push(JSON.stringify(commit));
     this.entries.push(...commit);
     return { journalId: "journal", commits: [commit] };
   }
 
+  /** Folds an entry. A run changes its tab only when it is resumed, or when its tab was given up for gone. */
+  #follow(entry) {
+    const { id, tab, tabGone } = this.state.run ?? {};
+    const { turns } = this.state;
+    const edited = turns.findIndex((turn) => turn.id === entry.replace);
+    if (edited >= 0) for (const turn of turns.slice(edited)) this.#takenBack.add(turn.id);
+    fold(this.state, structuredClone(entry));
+    const moved = id && this.state.run?.id === id && this.state.run.tab !== tab;
+    if (moved && !tabGone && !/resume|retry/.test(entry.type))
+      this.violations.push(`A ${entry.type} moved a run to another tab`);
+  }
+
+  /** The messages and responses that no edit has taken back, and every other entry. */
+  standing() {
+    return this.entries.filter((entry) => !this.#takenBack.has(entry.type === "send" ? entry.runId : entry.id));
+  }
+
   requested(tab, messages) {
     this.requests.push(messages);
     if (tab.deposed) return this.count("request by a deposed driver");
     const sent = JSON.stringify(messages);
-    for (const { type, parts } of this.entries) {
+    for (const { type, parts } of this.standing()) {
       const finished = type === "response" && parts.some((part) => part.type === "call");
       if (finished && !sent.includes(parts[0].text)) this.violations.push(`${parts[0].text} is paid for again`);
     }
   }
 
   execute(tab, { callId, name, input }) {
-    if (TOOLS[name].readOnly) return { output: "seen" };
-    const approved = this.entries.some((entry) => entry.type === "approve" && entry.callId === callId);
+    if (TOOLS[name].readOnly) return name === "fail" ? { error: "Scripted failure." } : { output: "seen" };
+    const isApproved = (id) => this.entries.some((entry) => entry.type === "approve" && entry.callId === id);
+    // To approve a program that was cut off is to approve that it does its work again.
+    const approved = isApproved(callId) || isApproved(callId.split(".")[0]);
     const broken = {
       twice: this.effects.some((effect) => effect.callId === callId),
       "before its start was on the disk": !this.#flushed.has(callId),
-      unapproved: TOOLS[name].needsApproval && !approved,
+      unapproved: TOOLS[name].needsApproval && !isApproved(callId),
+      "in the wrong tab": TOOLS[name].inTab && !tab.ids.includes(this.#tabAtStart.get(callId)),
       "again, unapproved": this.effects.some((effect) => effect.job === input.job && !effect.approved) && !approved,
     };
     for (const how in broken) if (broken[how]) this.violations.push(`${name} ran ${how}`);
     this.effects.push({ callId, job: input.job, approved });
-    this.count(tab.deposed ? "side effect by a deposed driver" : "side effect");
+    this.count(tab.deposed ? "side effect by a deposed driver" : `side effect of ${name}`);
     this.moment(tab, "after a side effect");
     return { output: `receipt-${input.job}` };
   }
+}
+
+/** What to count an entry as. */
+function kindOf({ type, state, steer, replace, tab, error, for: awaited }) {
+  if (error?.includes?.("not available")) return "missing tool";
+  if (type === "takeover" && tab === "gone") return "tab gone";
+  return state ?? (steer && "steering") ?? (replace && "edit") ?? (awaited && `wait for ${awaited}`) ?? type;
 }

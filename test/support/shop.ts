@@ -3,7 +3,7 @@
 import { startProviderServer } from "./provider-server.ts";
 import { kitPage } from "./site.ts";
 
-/** Runs in the page. The query can hold `tools=none`, and JSON for `options` and for `model`. */
+/** Runs in the page. The query can hold `tools=none`, `more` (tools), `hidden`, and JSON for `options` and for `model`. */
 function shopPage(scripted) {
   const query = new URLSearchParams(location.search);
   const atServer = (name, traits) =>
@@ -12,12 +12,26 @@ function shopPage(scripted) {
       description: `The shop's ${name}.`,
       input: v.object({ job: v.string() }),
       async run({ job }, { callId, signal }) {
-        const what = new URLSearchParams({ name, job, callId, page: location.pathname });
+        const what = new URLSearchParams({ name, job, callId, page: location.pathname, tab: window.name });
         return (await fetch(`/call?${what}`, { method: "POST", signal })).text();
       },
       ...traits,
     });
   const tools = [atServer("look", { readOnly: true }), atServer("pay"), atServer("wire", { needsApproval: true })];
+  const batch = defineTool({
+    name: "batch",
+    description: "Several jobs in one.",
+    input: v.object({ job: v.string() }),
+    replayable: true,
+    async run({ job }, { call }) {
+      const first = await Promise.allSettled(
+        ["pay", "pay", "wire", "none"].map((name, i) => call(name, { job: `${job}.${i}` })),
+      );
+      return [first.map(({ status }) => status), await call("pay", { job: `${job}.last` })];
+    },
+  });
+  if (query.has("more")) tools.push(batch, atServer("click", { inTab: true }));
+  if (query.has("hidden")) Object.defineProperty(document, "hidden", { value: true });
   const model = { ...scripted, ...JSON.parse(query.get("model")) };
   const agent = createAgent({ model, tools: query.has("tools") ? [] : tools, ...JSON.parse(query.get("options")) });
   const chat = agent.chat("a");

@@ -115,20 +115,13 @@ test("the page learns a call's name before its arguments are whole", async () =>
 test("`after` outranks call order and passes results on, while an independent call runs beside it", async () => {
   provider.server.answer = inTurn(calls("pay", numbered("order", 1), numbered("order", 2), "other"), "OK");
   const log = await page.evaluate(async () => {
-    await open([logged("pay", { after: ["order"] }), logged("order", { sequential: true }), logged("other")]).send(
-      "Go",
-    );
+    // It ends only once the others have, so it must have run beside them.
+    const other = tool("other", () => until(chat, (now) => callsIn(now)[0].state === "done").then(() => "beside"));
+    await open([logged("pay", { after: ["order"] }), logged("order", { sequential: true }), other]).send("Go");
     return log;
   });
-  expect(log.filter((line) => !line.includes("other"))).toEqual([
-    "+order1",
-    "-order1",
-    "+order2",
-    "-order2",
-    "+pay",
-    "-pay",
-  ]);
-  expect(log.indexOf("+other")).toBeLessThan(log.indexOf("+order2"));
+  expect(log).toEqual(["+order1", "-order1", "+order2", "-order2", "+pay", "-pay"]);
+  expect(provider.server.requests[1].results[3]).toBe("beside");
   expect(JSON.parse(provider.server.requests[1].results[0]).got).toEqual(["order1", "order2"]);
 });
 
@@ -144,16 +137,28 @@ test("a call is skipped, and so is one that depends on it, when what it depends 
   );
 });
 
-test("no more than maxParallelCalls run at once", async () => {
-  provider.server.answer = inTurn(calls(...[1, 2, 3, 4, 5].map((n) => numbered("look", n))), "OK");
-  const log = await page.evaluate(async () => {
-    await open([logged("look", { readOnly: true })], { limits: { maxParallelCalls: 2 } }).send("Go");
-    return log;
+test("maxParallelCalls run at once, and no more", async () => {
+  provider.server.answer = inTurn(calls(...[1, 2, 3, 4, 5].map((n) => numbered("write", n))), "OK");
+  const running = await page.evaluate(async () => {
+    const ends = new Map();
+    const write = tool("write", ({ n }) => new Promise((resolve) => ends.set(n, resolve)));
+    const run = open([write], { limits: { maxParallelCalls: 2 } }).send("Go");
+    const running = [];
+    for (let n = 1; n <= 5; n++) {
+      const calls = callsIn(
+        await until(
+          chat,
+          (now) => callsIn(now)[n - 1]?.state === "running" && (n === 1 || callsIn(now)[n - 2].endedAt),
+        ),
+      );
+      running.push(calls.filter(({ state }) => state === "running").map(({ input }) => input.n));
+      while (!ends.has(n)) await new Promise((resolve) => setTimeout(resolve));
+      ends.get(n)();
+    }
+    await run;
+    return running;
   });
-  let running = 0;
-  const counts = log.map((line) => (running += line.startsWith("+") ? 1 : -1));
-  expect(log).toHaveLength(10);
-  expect(Math.max(...counts)).toBeLessThanOrEqual(2);
+  expect(running).toEqual([[1, 2], [2, 3], [3, 4], [4, 5], [5]]);
 });
 
 test("Stop ends calls that ignore their signal, a late result changes nothing, and the chat goes on", async () => {
@@ -163,7 +168,8 @@ test("Stop ends calls that ignore their signal, a late result changes nothing, a
     const slow = () => new Promise((resolve) => late.push(resolve));
     open([logged("quick", { readOnly: true }), tool("slow_read", slow, { readOnly: true }), tool("slow_write", slow)]);
     const runs = [chat.send("Go"), chat.send("And then this")];
-    await until(chat, (now) => callsIn(now)[0]?.state === "done" && late.length === 2 && now.messages.at(-1).queued);
+    await until(chat, (now) => callsIn(now)[0]?.state === "done" && now.messages.at(-1).queued);
+    while (late.length < 2) await new Promise((resolve) => setTimeout(resolve));
     await chat.stop();
     for (const resolve of late) resolve("Too late");
     runs.push(chat.send("never mind"));
