@@ -10,6 +10,9 @@ const CSS_TARGET = ["chrome123", "firefox124", "safari17.5"];
 /** For the classic scripts. The minifier folds constants away only while they are still declared `const`. */
 const COMPACT = { topLevelVar: false, generatedCode: { symbols: false } };
 
+const QUICKJS = "@jitl/quickjs-wasmfile-release-sync";
+const QUICKJS_DIST = `${import.meta.dirname}/node_modules/${QUICKJS}/dist`;
+
 /** Bundles a worker as one classic script: the only kind that starts from a blob on every page, `file://` too. */
 async function bundleWorker(entry: string, define = {}) {
   const bundles = await build({
@@ -17,6 +20,8 @@ async function bundleWorker(entry: string, define = {}) {
     logLevel: "warn",
     publicDir: false,
     define,
+    // QuickJS's other builds of this module need Node or `import.meta`, which a classic worker lacks.
+    resolve: { alias: { [`${QUICKJS}/emscripten-module`]: `${QUICKJS_DIST}/emscripten-module.cloudflare.cjs` } },
     build: {
       target: TARGET,
       write: false,
@@ -58,6 +63,23 @@ function inlineWorkers(fileName?: string): Plugin {
   };
 }
 
+/** Ships the code sandbox as two files, and provides their addresses as `virtual:sandbox`. */
+function sandboxFiles(): Plugin {
+  return {
+    name: "sandbox-files",
+    resolveId: (id) => (id === "virtual:sandbox" ? `\0${id}` : undefined),
+    async load(id) {
+      if (id !== "\0virtual:sandbox") return undefined;
+      if (this.environment.mode !== "build") return 'export const workerUrl = "", wasmUrl = "";';
+      const ship = (fileName: string, source: string | Uint8Array) =>
+        `import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: "asset", fileName, source })}`;
+      const worker = ship("tabloop.sandbox.js", (await bundleWorker("src/code/sandbox/worker.ts")).code);
+      const wasm = ship("tabloop.sandbox.wasm", readFileSync(`${QUICKJS_DIST}/emscripten-module.wasm`));
+      return `export const workerUrl = ${worker}, wasmUrl = ${wasm};`;
+    },
+  };
+}
+
 /** What lies beside dist/tabloop.js, for pages that have no bundler. Each file holds all that it needs. */
 const SIDE_FILES = [
   { fileName: "tabloop.launcher.js", entry: "src/widget/launcher.ts", format: "iife" },
@@ -78,7 +100,7 @@ function sideFiles(): Plugin {
         await build({
           configFile: false,
           logLevel: "warn",
-          plugins: [inlineWorkers()],
+          plugins: [inlineWorkers(), sandboxFiles()],
           resolve: { alias },
           publicDir: false,
           base: "./",
@@ -123,7 +145,7 @@ function assistantApp(): Plugin {
         files.set(fileName, source);
       }
       const entries = [...files]
-        .filter(([name]) => !name.endsWith(".wasm"))
+        .filter(([name]) => !/wllama.*\.wasm$/.test(name))
         .map(([name, source]) => ({ url: `../../${name}`, revision: hash("sha1", source) }));
       const define = { APP_FILES: JSON.stringify(entries), "process.env.NODE_ENV": '"production"' };
       const { code } = await bundleWorker(`${folder}/service-worker.ts`, define);
@@ -146,7 +168,7 @@ export default defineConfig(({ mode }) => {
     // The ES modules in dist/. Dependencies stay imports, for the user's bundler to share.
     case "modules":
       return {
-        plugins: [inlineWorkers("tabloop.worker.js")],
+        plugins: [inlineWorkers("tabloop.worker.js"), sandboxFiles()],
         resolve: { alias },
         publicDir: false,
         base: "./",
@@ -185,7 +207,7 @@ export default defineConfig(({ mode }) => {
     // The demo, and the tests.
     default:
       return {
-        plugins: [inlineWorkers(), copyShop(), assistantApp()],
+        plugins: [inlineWorkers(), sandboxFiles(), copyShop(), assistantApp()],
         resolve: { alias },
         base: "./",
         appType: "mpa",

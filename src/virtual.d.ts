@@ -20,3 +20,9 @@ declare module "*?worker-source" {
   const source: string;
   export default source;
 }
+
+/** The addresses of the code sandbox's two files, which the build puts beside the bundle. */
+declare module "virtual:sandbox" {
+  export const workerUrl: string;
+  export const wasmUrl: string;
+}

@@ -12,6 +12,8 @@ const MAY_IMPORT = {
   page: ["core/", "tools/", "providers/hosts.ts"],
   widget: ["index.ts"],
   local: ["core/", "index.ts"],
+  operate: ["core/", "tools/"],
+  webmcp: ["core/", "tools/", "operate/", "index.ts"],
   mcp: ["core/", "index.ts"],
   testing: ["core/", "tools/", "page/", "store/", "worker/service.ts", "index.ts"],
 };

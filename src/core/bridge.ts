@@ -69,8 +69,8 @@ export interface PageCapabilities {
   departures: Departures;
 }
 
-/** The answer to a child call. */
-export type ChildOutcome = { output?: Json | undefined } | { error: string };
+/** The answer to a child call. `at` is when it ended, if it was saved. */
+export type ChildOutcome = ({ output?: Json | undefined } | { error: string }) & { at?: number | undefined };
 
 /** What the worker notifies the pages of, its own and those of other tabs. */
 export type Change = { type: "chats" } | { type: "memory"; collection: string };

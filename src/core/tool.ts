@@ -60,6 +60,8 @@ export interface Invocation extends CallRequest {
   callId: string;
   results: EarlierResult[];
   files?: File[];
+  /** When the call first started. */
+  startedAt?: number | undefined;
 }
 
 export type ToolOutcome = { output?: Json; images?: ImagePart[]; afterStep?: Json } | { error: string };

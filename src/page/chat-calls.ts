@@ -40,7 +40,7 @@ export class ChatCalls {
     return { plan: plan.inTab && !this.inView ? { ...plan, needsApproval: true, scope: undefined } : plan };
   }
 
-  async run(invocation: Invocation, given: Pick<ToolContext, "signal" | "call">): ReturnType<PageSide["run"]> {
+  async run(invocation: Invocation, given: Pick<ToolContext, "signal" | "call" | "now">): ReturnType<PageSide["run"]> {
     const { name, callId } = invocation;
     const tool = this.tools.get(name);
     if (!tool?.run) return { outcome: unavailable(name), defers: false };

@@ -12,14 +12,18 @@ export class ChildCalls {
   #made = 0;
   #changed = withResolvers();
   #ended: Error | undefined;
+  #time: number;
 
-  constructor(signal: AbortSignal) {
+  constructor(signal: AbortSignal, startedAt = Date.now()) {
+    this.#time = startedAt;
     signal.addEventListener("abort", () => {
       const error = new Error("This call was cancelled: the call that made it was stopped.");
       this.end(error);
       for (const { reject } of this.#unsettled.values()) reject(error);
     });
   }
+
+  now = (): number => this.#time;
 
   call = <Output>(name: string, input: unknown = {}): Promise<Output> => {
     const result = withResolvers<Json | undefined>();
@@ -48,6 +52,7 @@ export class ChildCalls {
   settle(position: number, outcome: ChildOutcome): void {
     const result = this.#unsettled.get(position);
     this.#unsettled.delete(position);
+    this.#time = Math.max(this.#time, outcome.at ?? 0);
     if ("error" in outcome) result?.reject(new Error(outcome.error));
     else result?.resolve(outcome.output);
   }

@@ -80,14 +80,14 @@ export function createPageSide({ tools, keyring, beforeRequest, chat, changed, d
     prepare: (chatId, call) => opened(chatId).calls.prepare(call),
     async run(chatId, invocation) {
       const { calls } = opened(chatId);
-      const { callId, name } = invocation;
+      const { callId, name, startedAt } = invocation;
       const work = { cancel: new AbortController() };
       const { signal } = work.cancel;
-      const children = calls.tools.get(name)?.replayable ? new ChildCalls(signal) : undefined;
+      const children = calls.tools.get(name)?.replayable ? new ChildCalls(signal, startedAt) : undefined;
       working.set(callId, work);
       if (children) parents.set(callId, children);
       try {
-        return await calls.run(invocation, { signal, call: children?.call });
+        return await calls.run(invocation, { signal, call: children?.call, now: children?.now });
       } finally {
         children?.end();
         if (working.get(callId) === work) working.delete(callId);

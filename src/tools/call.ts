@@ -46,7 +46,7 @@ export function prepareCall(tool: AnyTool, input: JsonObject, memo?: Memo): Prom
 export function runCall(
   tool: Tool,
   { callId, input, results, files = [] }: Invocation,
-  { signal, afterStep, call = refuseCall }: Pick<ToolContext, "signal" | "afterStep" | "call">,
+  { signal, afterStep, call = refuseCall, now = Date.now }: Pick<ToolContext, "signal" | "afterStep" | "call" | "now">,
   { inputs, others }: { inputs?: ValidInputs; others?(): ToolSpec[] } = {},
 ): Promise<ToolOutcome | { job: Job }> {
   return withValidInput(tool, input, { callId, inputs }, async (value) => {
@@ -55,7 +55,7 @@ export function runCall(
     // Stop may have come while an asynchronous schema was at work.
     signal.throwIfAborted();
     const context: Required<ToolContext> = {
-      ...{ signal, callId, results, afterStep, call, files },
+      ...{ signal, callId, results, afterStep, call, now, files },
       get tools() {
         return others?.().map(({ name, description, input }) => ({ name, description, input })) ?? [];
       },

@@ -33,6 +33,11 @@ export interface ToolContext {
    * with the error that a model would read. Only a `replayable` tool may use it.
    */
   call?<Output = Json | undefined>(name: string, input?: object): Promise<Output>;
+  /**
+   * The time, as `Date.now()` gives it. For a `replayable` tool it is the same on a replay: when the call started, and
+   * then when the latest child whose result it has been given ended.
+   */
+  now?(): number;
   /** The files that are attached to the chat. */
   files?: readonly File[];
   /** The declarations of the other tools. */

@@ -88,13 +88,12 @@ test.each([
 
 test("tools that are added with `now` count in the present run, and others from the next", async () => {
   const brings = tool("brings", () => {
-    remove = agent.addTools([tool("soon", () => remove())], { now: true });
+    const remove = agent.addTools([tool("soon", () => remove())], { now: true });
   });
   const adds = tool("adds", () => void agent.addTools([tool("later", () => {})]));
   const { agent, chat, requests } = scripted([calling("brings"), calling("soon"), calling("adds")], {
     tools: [brings, adds],
   });
-  let remove;
   await chat.send("Go");
   await chat.send("Again");
   const extra = requests.map(({ tools }) => tools.slice(2).map(({ name }) => name));

@@ -7,7 +7,13 @@ const ROUNDS = 5;
 /** In the page. With `stopAt`, it gives the time that Stop took, from the moment when so many calls had run. */
 async function runCalls({ baseUrl, fields, stopAt }) {
   let [ran, stopping] = [0, undefined];
-  const work = tool("work", () => void (++ran === stopAt && (stopping = stop())), fields);
+  const work = tool(
+    "work",
+    () => {
+      if (++ran === stopAt) stopping = stop();
+    },
+    fields,
+  );
   const model = { provider: "openai-compatible", id: "bench", baseUrl, contextWindow: 1e7, textCalls: false };
   const agent = createAgent({ model, tools: [work] });
   const chat = agent.chat();

@@ -76,7 +76,7 @@ test("on plain http, a worker that dies gives an error, and the next call gets a
   await page.evaluate(() => chat.ready);
   const [worker] = page.workers();
   await Promise.all([worker.waitForEvent("close"), worker.evaluate(() => void setTimeout(close))]);
-  await page.evaluate(() => void (window.listing = failure(agent.chats.list())));
+  await page.evaluate(() => void Object.assign(window, { listing: failure(agent.chats.list()) }));
   await page.clock.runFor(20_000);
   expect(await page.evaluate(() => listing)).toMatchObject({ code: "worker_failed" });
   expect(await page.evaluate(() => chat.send("Hi"))).toMatchObject({ text: "Done." });

@@ -18,7 +18,7 @@ export function pageOf(tab) {
     await tab.later(60);
     const outcome = await program(input, children.call).then(
       (output) => ({ output }),
-      (error) => ({ error: error.message }),
+      (error) => ({ error: `The program failed. ${error.message}` }),
     );
     children.end();
     await tab.later();

@@ -28,7 +28,7 @@ export class Tab {
     this.ids = [...earlierIds, this.id];
     this.hidden = world.random.chance(0.3);
     const lacksTools = world.random.chance(0.15);
-    this.tools = Object.keys(TOOLS).filter((name) => !lacksTools || world.random.chance(0.5));
+    this.tools = Object.keys(TOOLS).filter(() => !lacksTools || world.random.chance(0.5));
     if (this.hidden) world.count("hidden tab");
     const provider = world.random.pick(Object.keys(DIALECTS));
     this.setup = {

@@ -65,10 +65,10 @@ export class ChildCalls {
       if (child.parentId !== this.#parent.id) continue;
       const position = Number(child.id.slice(child.id.lastIndexOf(".") + 1));
       if (position >= this.#made) break;
-      const { error } = child.result ?? {};
+      const { error, at } = child.result ?? {};
       this.#settle(
         position,
-        error === undefined ? wholeOutput(store, child).then((output) => ({ output })) : { error },
+        error === undefined ? wholeOutput(store, child).then((output) => ({ output, at })) : { error, at },
       );
     }
     if (this.isWaiting) this.#timer?.pause();

@@ -56,7 +56,7 @@ async function dispatch(
   serveChildren: () => Promise<void> | undefined,
 ): Promise<ToolOutcome> {
   const { page, store, chatId } = context;
-  const { id: callId, name } = call;
+  const { id: callId, name, startedAt } = call;
   const input = call.input as JsonObject;
   if (isLoopTool(context, call)) {
     return (name === READ_TOOL ? readResult : name === ANSWER_TOOL ? checkAnswer : findTools)(context, input);
@@ -75,7 +75,7 @@ async function dispatch(
   const files = loaded.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
   signal.throwIfAborted();
   const [{ outcome, defers }] = await Promise.all([
-    page.run(chatId, { callId, name, input, results, files }),
+    page.run(chatId, { callId, name, input, results, files, startedAt }),
     serveChildren(),
   ]);
   context.deferred.pending ||= defers;
