@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from "../../core/base64.ts";
 import type { ImagePart } from "../../core/chat.ts";
 
 /** Anthropic's limit in a request with many images. Providers scale larger ones down themselves. */
@@ -10,7 +11,7 @@ const scaled = new WeakMap<ImagePart, { maxBytes: number; copy: Promise<ImagePar
 export function scaleImage(image: ImagePart, maxBytes: number): Promise<ImagePart> {
   let known = scaled.get(image);
   if (known?.maxBytes !== maxBytes) {
-    // The provider may be able to read an image that this browser cannot, and says so if not.
+    // An image that cannot be decoded here, as none can in Node, goes as it is: the provider may be able to read it.
     known = { maxBytes, copy: scale(image, maxBytes).catch(() => image) };
     scaled.set(image, known);
   }
@@ -19,7 +20,7 @@ export function scaleImage(image: ImagePart, maxBytes: number): Promise<ImagePar
 
 async function scale(image: ImagePart, maxBytes: number): Promise<ImagePart> {
   // Decoding applies the EXIF orientation.
-  const bitmap = await createImageBitmap(toBlob(image));
+  const bitmap = await createImageBitmap(new Blob([fromBase64(image.data)], { type: image.mediaType }));
   try {
     let factor = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
     if (factor === 1 && image.data.length <= maxBytes) return image;
@@ -33,13 +34,6 @@ async function scale(image: ImagePart, maxBytes: number): Promise<ImagePart> {
   }
 }
 
-function toBlob({ data, mediaType }: ImagePart): Blob {
-  const binary = atob(data);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return new Blob([bytes], { type: mediaType });
-}
-
 async function toJpeg(bitmap: ImageBitmap, factor: number): Promise<string> {
   const side = (pixels: number) => Math.max(1, Math.round(pixels * factor));
   const canvas = new OffscreenCanvas(side(bitmap.width), side(bitmap.height));
@@ -49,8 +43,6 @@ async function toJpeg(bitmap: ImageBitmap, factor: number): Promise<string> {
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.imageSmoothingQuality = "high";
   context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
-  const url = new FileReaderSync().readAsDataURL(
-    await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY }),
-  );
-  return url.slice(url.indexOf(",") + 1);
+  const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
+  return toBase64(new Uint8Array(await jpeg.arrayBuffer()));
 }
