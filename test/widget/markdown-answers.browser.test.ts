@@ -114,12 +114,13 @@ test("under the documented policy, formulas are typeset and code is highlighted,
   const makefile = `all: a\n\tcc "a.c" &amp;  \n\n${"b:\n\techo 'b'\n".repeat(300)}\t# end`;
   const indented = `\`\`\`sh\n${makefile}\n\`\`\``.replace(/^/gm, "   ");
   const formulas = String.raw`$\pmb{x}^2$ $\cancelto{0}{y'}$ $\href{https://a.example}{z}$ $\def\a{b}\a$ $\frac{1$`;
-  await draw(page, `&eacute; ${formulas}\n\n1. Save this:\n${indented}`);
+  const exponential = `$${"\\cancelto{a}{".repeat(30)}b${"}".repeat(30)}$`;
+  await draw(page, `&eacute; ${formulas} ${exponential}\n\n1. Save this:\n${indented}`);
   const shown = () =>
     lastAnswer(page)
       .locator(".formula")
       .evaluateAll((all) => all.map((each) => each.firstChild.nodeName));
-  await eventually(shown).toEqual(["math", "math", "#text", "#text", "#text"]);
+  await eventually(shown).toEqual(["math", "math", "#text", "#text", "#text", "#text"]);
   await eventually(() => lastAnswer(page).locator(".comment").allTextContents()).toEqual(["# end"]);
   await eventually(() => lastAnswer(page).textContent()).toMatch(/^é/);
   await lastAnswer(page).getByRole("button", { name: "Copy" }).click();

@@ -8,6 +8,8 @@ export interface Answer {
   /** What relative addresses are resolved against. */
   base: string;
   references: References;
+  /** How many formulas have been typeset. */
+  formulas: number;
 }
 
 /** Link references. One may be defined after its use, and then the elements that used it are filled again. */

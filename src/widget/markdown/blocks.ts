@@ -42,7 +42,7 @@ export function blockViews(answer: Answer, owner: HTMLElement, tokens: unknown[]
       case "code":
         return codeBlock(answer.context, token.text.replace(/\n$/, ""), token.lang);
       case "formulaBlock":
-        return formula(token);
+        return formula(answer, token);
       case "hr":
         return element("hr");
       case "def":

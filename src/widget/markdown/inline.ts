@@ -42,7 +42,7 @@ export function inlineViews(answer: Answer, owner: HTMLElement, text: string, is
       case "image":
         return image(answer, decode(token.href), decode(plainText(token)));
       case "formula":
-        return formula(token);
+        return formula(answer, token);
       default:
         return token.raw;
     }

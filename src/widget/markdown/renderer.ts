@@ -32,7 +32,7 @@ export class Renderer {
 
   constructor(root: HTMLElement, context: Context, base: string) {
     this.#root = root;
-    this.#answer = { context, base, references: new References() };
+    this.#answer = { context, base, references: new References(), formulas: 0 };
     root.replaceChildren();
   }
 
