@@ -51,6 +51,7 @@ export const HOSTILE = {
   "a wide table": (length) => `${"|a".repeat(300)}|\n${"|-".repeat(300)}|\n${repeat(length, "b\n")}`,
   "late references": (length) =>
     `${repeat(length / 2, (i) => `[a][${i}] `)}\n\n${repeat(length / 2, (i) => `[${i}]: /b\n`)}`,
+  "the first formula": () => "$x^2$\n\nIt loads the library and a font.".padEnd(20_000, " And so on."),
   formulas: (length) => repeat(length, "$x^2$ "),
   "code blocks": (length) => repeat(length, "```js\na\n```\n"),
   "unclosed tags in code": (length) => `\`\`\`js\n${repeat(length, `${"a<".repeat(40)}\n`)}\`\`\``,

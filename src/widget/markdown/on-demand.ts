@@ -23,7 +23,10 @@ export function onDemand<Module>(load: () => Promise<Module>): (element: HTMLEle
   async function start() {
     state = "loading";
     // The loader or the browser has named the file in the console.
-    module = await load().catch(() => undefined);
+    const loaded = await load().catch(() => undefined);
+    // Evaluating the module has already made this task a long one.
+    await new Promise((resolve) => setTimeout(resolve));
+    module = loaded;
     state = "settled";
     if (module) refillLater(waiting);
     waiting.clear();

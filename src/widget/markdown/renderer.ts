@@ -5,7 +5,7 @@ import { References } from "./answer.ts";
 import { blockViews } from "./blocks.ts";
 import type { Block } from "./lexer.ts";
 import { patch } from "./patch.ts";
-import { CHARS_PER_FRAME, CHARS_PER_LINE, schedule } from "./schedule.ts";
+import { CHARS_PER_FRAME, schedule } from "./schedule.ts";
 import { split } from "./split.ts";
 
 /**
@@ -15,6 +15,10 @@ import { split } from "./split.ts";
 const PAUSE_MS_PER_CHAR = 0.04;
 const MAX_PAUSE_MS = 500;
 const UNPAUSED_CHARS = 500;
+
+/** These often become an element, which costs as much as several characters. */
+const ELEMENT_MARKS = "\n`$";
+const CHARS_PER_ELEMENT = 12;
 
 export class Renderer {
   readonly #root: HTMLElement;
@@ -79,7 +83,7 @@ export class Renderer {
     const start = this.#read + Number(this.#text.startsWith("\r\n", this.#read - 1) && this.#read > 0);
     let cost = 0;
     for (this.#read = start; this.#read < this.#text.length && cost < CHARS_PER_FRAME; this.#read++)
-      cost += this.#text[this.#read] === "\n" ? CHARS_PER_LINE : 1;
+      cost += ELEMENT_MARKS.includes(this.#text.charAt(this.#read)) ? CHARS_PER_ELEMENT : 1;
     this.#openSource += this.#text.slice(start, this.#read).replace(/\r\n?/g, "\n");
     return cost;
   }

@@ -4,9 +4,6 @@
 export const CHARS_PER_FRAME = 2000;
 const FRAME_MS = 16;
 
-/** A line often becomes an element, which costs as much as this many characters. */
-export const CHARS_PER_LINE = 12;
-
 /** Each returns what it cost, in characters. */
 type Job = () => number;
 
