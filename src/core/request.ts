@@ -5,8 +5,6 @@ import type { ModelSpec, ModelTurn } from "./model.ts";
 import { isView, type Passage, textPassage, toPassage } from "./passage.ts";
 import { type Call, callsOf, type State, type Turn, textOf } from "./state.ts";
 
-export type { Passage };
-
 /** The share of a request that the results of one step, or the files of one message, may take. */
 export const RESULTS_SHARE = 0.4;
 

@@ -42,7 +42,7 @@ test("a large image is saved before a slow system function answers, and outlives
   const page = await world.tab();
   await page.evaluate(async () => {
     agent.configure({ system: () => new Promise(() => {}) });
-    post(["What is this?", new Blob([new Uint8Array(4_500_000)], { type: "image/gif" })]);
+    window.post(["What is this?", new Blob([new Uint8Array(4_500_000)], { type: "image/gif" })]);
     await until(chat, ({ messages }) => messages.length > 0);
   });
   await page.close();
@@ -66,7 +66,7 @@ test("a question and a steering message outlive a reload, and another tab can an
   await b.close();
   await a.reload();
   await shows(a, { status: "idle", said: ["user: Paris", "user: No, Lisbon!", "assistant: Lisbon, large."] });
-  expect(requests()[2].results).toEqual(["Large"]);
+  expect(requests()[2].messages[1].calls).toMatchObject([{ result: "Large" }]);
 });
 
 test("on plain http, a worker that dies gives an error, and the next call gets a new one", async () => {

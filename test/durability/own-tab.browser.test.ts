@@ -30,7 +30,7 @@ test("after go_to_page, the run has the new page and its tools, however slow tha
   loaded.open();
 
   await shows(b, { status: "idle", calls: ["go_to_page done", "read_page error", "read_page done", "order done"] });
-  expect(requests()[2].results.slice(1, 3)).toEqual(
+  expect([requests()[1].results[1], requests()[2].results[0]]).toEqual(
     ["next response", "This is /two."].map((words) => expect.stringContaining(words)),
   );
 });
@@ -55,7 +55,7 @@ async function waitingToClick() {
   const press = 'tool("press", () => window.name, { inTab: true, needsApproval: true })';
   world.site.routes["/one"] += `<script>agent.addTools([${press}])</script>`;
   const a = await world.tab("/one");
-  await a.evaluate(() => Object.assign(window, { name: "first" }) && post("Press"));
+  await a.evaluate(() => Object.assign(window, { name: "first" }) && window.post("Press"));
   await shows(a, { calls: ["press approval"] });
   await a.reload();
   await a.evaluate(() => chat.ready);
@@ -81,7 +81,7 @@ test("if that tab has gone the model is told, and the tab in which the user next
   await shows(b, { calls: ["press error", "press approval"] });
   await decide(b, "approve", 1);
   await shows(b, { status: "idle" });
-  expect(requests()[2].results).toEqual([expect.stringContaining("that tab is closed"), "copy"]);
+  expect(requests().flatMap(({ results }) => results)).toEqual([expect.stringContaining("that tab is closed"), "copy"]);
 });
 
 test("a tab that has a dialog open does not keep a reloaded one from going on", async () => {

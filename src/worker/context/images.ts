@@ -2,7 +2,7 @@
 
 import type { ImagePart } from "../../core/chat.ts";
 import type { ModelTurn } from "../../core/model.ts";
-import type { Passage } from "../../core/request.ts";
+import type { Passage } from "../../core/passage.ts";
 import { scaleImage } from "./scale-image.ts";
 import { USUAL_IMAGE_BYTES } from "./window.ts";
 

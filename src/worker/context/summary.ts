@@ -1,6 +1,6 @@
 import { AgentError } from "../../core/errors.ts";
 import type { ModelTurn } from "../../core/model.ts";
-import type { Passage } from "../../core/request.ts";
+import type { Passage } from "../../core/passage.ts";
 import { textOf } from "../../core/state.ts";
 import { estimateTokens, fitTokens } from "../../core/tokens.ts";
 import { mayBeOfSize } from "../../providers/overflow.ts";
