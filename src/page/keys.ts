@@ -129,14 +129,6 @@ export class Keyring implements Keys {
     return this.#models.get(keyOf(spec));
   }
 
-  /** What it takes to call a recorded model, or `undefined` if this page cannot. */
-  async secretsFor(spec: ModelSpec): Promise<Secrets | undefined> {
-    const held = this.heldSecrets(spec);
-    if (spec.provider === "custom") return held;
-    const secrets = await this.#withDeviceKey(spec, held ?? {});
-    return secrets.apiKey || secrets.headers || !needsKey(spec) ? secrets : undefined;
-  }
-
   /** A recorded model's secrets, but for a key on the device. `undefined` for a custom model that this page lacks. */
   heldSecrets(spec: ModelSpec): Secrets | undefined {
     return spec.provider === "custom" ? this.known(spec)?.secrets : this.#held(spec, this.known(spec)?.secrets);

@@ -12,7 +12,7 @@ export function isKeyError(error: unknown): boolean {
   return code === "no_key" || code === "bad_key" || needsWorkspace(error);
 }
 
-const HEADLINES: Record<ErrorCode | "storage_damaged", keyof AllStrings> = {
+const HEADLINES: Record<ErrorCode, keyof AllStrings> = {
   no_key: "noKey",
   bad_key: "badKey",
   browser_forbidden: "browserForbidden",
