@@ -24,8 +24,10 @@ export function sitePrompt(tools: readonly string[]): string | undefined {
     .join(" ");
 }
 
-/** Generators that write no name in a `<meta>` end each title with it: "Install | Vue.js". */
+/** Generators that write no name in a `<meta>` put it in each title, beside the page's own: "Install | Vue.js". */
 function siteName(): string | undefined {
   const meta = document.querySelector<HTMLMetaElement>('meta[property="og:site_name"], meta[name=application-name]');
-  return meta?.content.trim() || document.title.split(/ [|·•–—-] /).at(-1);
+  const heading = document.querySelector("h1")?.textContent.trim();
+  const parts = document.title.split(/ [|·•–—-] /);
+  return meta?.content.trim() || (parts.length > 1 ? parts.findLast((part) => part !== heading) : undefined);
 }

@@ -18,7 +18,8 @@ export async function loadPage(address: string, init: RequestInit, refreshes = 0
     const response = await fetch(address, { ...init, mode: "same-origin" });
     const { url, ok, status, headers } = response;
     const type = headers.get("content-type") ?? "";
-    if (!ok || !/^text\/|html/i.test(type)) {
+    // Some hosts know no type for Markdown.
+    if (!ok || !(/^text\/|html/i.test(type) || url.endsWith(".md"))) {
       await response.body?.cancel();
       return { error: ok ? "it is not text" : `HTTP ${status}`, isLasting: status < 500 && status !== 429 };
     }

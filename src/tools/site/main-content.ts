@@ -5,6 +5,9 @@ const AROUND_CONTENT = `nav, [role=navigation], [role=complementary], [data-page
 
 /** Takes the menus and sidebars out of a page that was fetched, and gives the element that holds its content. */
 export function mainContent(page: Document): Element {
-  for (const element of page.querySelectorAll(`${AROUND_CONTENT}, [data-tabloop-ignore], [hidden]`)) element.remove();
-  return page.querySelector("main, [role=main]") ?? page.body ?? page.createElement("body");
+  for (const element of page.querySelectorAll(`${AROUND_CONTENT}, [data-tabloop-ignore], [hidden], script, style`))
+    element.remove();
+  const main = page.querySelector("main, [role=main]");
+  // A home page may leave its <main> empty.
+  return main?.textContent.trim() ? main : (page.body ?? page.head);
 }

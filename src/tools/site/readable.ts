@@ -58,12 +58,13 @@ export async function readable(root: Element, { range, from, addressOf }: ReadOp
     const { tagName, alt = "" } = element as Partial<HTMLImageElement> & Element;
     const text = alt + (await readChildren(element, inCode || tagName === "PRE"));
     if (inCode) return endsLineOfCode(element) && !text.endsWith("\n") ? `${text}\n` : text;
-    if (/^T[DH]$/.test(tagName)) return `${oneLine(text)} | `;
+    // Highlighters put code in a table, beside its line numbers.
+    if (/^T[DH]$/.test(tagName)) return text.includes(CODE_BREAK) ? text : `${oneLine(text)} | `;
     if (!text.trim()) return BLOCK.test(tagName) ? "\n" : text;
     if (tagName === "PRE") {
       const code = text.replace(/^\n+/, "").trimEnd();
       const fence = code.includes("```") ? "`````" : "```";
-      return `\n${(isOpen ? code : `${fence}\n${code}\n${fence}`).replaceAll("\n", CODE_BREAK)}\n`;
+      return `\n${(isOpen ? code : `${fence}\n${code}\n${fence}`).replaceAll("\n", CODE_BREAK)}${CODE_BREAK}\n`;
     }
     if (/^H\d$/.test(tagName)) {
       const anchor = !isOpen && anchorOf(element);
@@ -102,7 +103,8 @@ export async function readable(root: Element, { range, from, addressOf }: ReadOp
   // `from` may be inside a heading, so its whole line is kept.
   for (const line of text.slice(text.lastIndexOf("\n", text.indexOf(START)) + 1).split("\n")) {
     const words = line.replace(START, "");
-    if (words.trim()) lines.push(words.includes(CODE_BREAK) ? words.replaceAll(CODE_BREAK, "\n") : oneLine(words));
+    if (words.trim())
+      lines.push(words.includes(CODE_BREAK) ? words.replaceAll(CODE_BREAK, "\n").trimEnd() : oneLine(words));
     await pause();
   }
   return lines.join("\n");

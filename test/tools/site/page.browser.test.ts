@@ -73,6 +73,8 @@ const KATEX = `<span class="katex"><span class="katex-mathml"><math><semantics><
 
 /** Markup, and its text. */
 const FACTS = [
+  ['<table><tr><td class="linenos"><pre>1\n2</pre><td><pre>if hot:\n    wait()</pre></table>', "if hot:\n    wait()"],
+  ["<pre>a   b</pre>", "a   b"],
   ["<p>€7<sup>50</sup> for 10<sub>2</sub></p>", "€7^(50) for 10_(2)"],
   ["<article>Sencha</article><article>9</article><article>12</article>", "Sencha\n9\n12"],
   ['<p style="display:flex"><span>Qty</span><span>2</span><span>50 g</span></p>', /Qty\s2\s50 g/],
