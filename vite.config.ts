@@ -215,7 +215,7 @@ export default defineConfig(({ mode }) => {
           outDir: "site",
           target: TARGET,
           cssTarget: CSS_TARGET,
-          rolldownOptions: { input: ["index.html", "demo/assistant/index.html"] },
+          rolldownOptions: { input: ["index.html", "demo/assistant/index.html", "demo/react/index.html"] },
         },
         preview: { port: 5173 },
         test: {

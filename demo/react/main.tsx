@@ -1,81 +1,41 @@
-// Tabloop in React. To run it: npx vite, then open /demo/react/.
+// A small app on Tabloop. `npm start` serves it at /demo/react/.
 /** @jsxImportSource react */
 
-import { StrictMode, useSyncExternalStore } from "react";
+import { StrictMode, useState, useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
-import { type Chat, createAgent, defineTool, type Part } from "tabloop";
-import { scriptedModel } from "tabloop/testing";
-import * as v from "valibot";
-
-const setTitle = defineTool({
-  name: "set_title",
-  description: "Change this tab's title. Use it when the user asks for that.",
-  input: v.object({ title: v.string() }),
-  needsApproval: true,
-  run({ title }) {
-    document.title = title;
-    return "The title is changed.";
-  },
-});
-
-// In a real app this is a model such as { provider: "anthropic", id }.
-const model = scriptedModel(
-  ({ turns }) => {
-    const [part] = turns.at(-1)?.parts ?? [];
-    if (part?.type === "text") return { calls: [{ name: "set_title", input: { title: part.text } }] };
-    return `The tool said: ${part?.type === "call" && part.result.text}`;
-  },
-  { delayMs: 50 },
-);
+import { askUserTool, type Chat, createAgent, type Message } from "tabloop";
+import { Composer } from "./composer.tsx";
+import { sumExpenses } from "./expenses.ts";
+import { MessageView } from "./message.tsx";
+import { model } from "./script.ts";
 
 // Outside any component, so that there is one agent however often React renders.
-const agent = createAgent({ name: "react-example", model, tools: [setTitle] });
+const agent = createAgent({ name: "react-expenses", model, tools: [askUserTool(), sumExpenses] });
 
 function App({ chat }: { chat: Chat }) {
   const { messages, status, error } = useSyncExternalStore(chat.subscribe, chat.getSnapshot, chat.getSnapshot);
-  // A run's failure is drawn from the snapshot.
-  const send = (form: FormData) => void chat.send(String(form.get("message"))).catch(() => {});
+  const [editing, setEditing] = useState<Message>();
 
   return (
     <main>
-      <h1>Tabloop in React</h1>
-      <p>The model is scripted: it asks to make your message the title of this tab.</p>
+      <h1>Expenses</h1>
+      <p className="note">
+        Attach a CSV file with the columns date, category and amount, and ask about it. Reload whenever you like. The
+        model is scripted: it asks how to group, unless you write “by category”, “by month” or “by day”.
+      </p>
       <ol>
-        {messages.map(({ id, role, parts }) => (
-          <li key={id}>
-            <b>{role}: </b>
-            {parts.map((part) => draw(part, chat))}
-          </li>
+        {messages.map((message) => (
+          <MessageView key={message.id} chat={chat} message={message} onEdit={setEditing} />
         ))}
       </ol>
       {error && <p role="alert">{error.message}</p>}
-      <form action={send}>
-        <input name="message" aria-label="Message" required />
-        <button type="submit">Send</button>
-        <button type="button" onClick={chat.stop} disabled={status === "idle" || status === "failed"}>
-          Stop
+      {status === "paused" && (
+        <button type="button" onClick={() => chat.resume().catch(() => {})}>
+          Continue
         </button>
-      </form>
-    </main>
-  );
-}
-
-function draw(part: Part, chat: Chat) {
-  if (part.type !== "tool") return part.type === "text" ? part.text : null;
-  return (
-    <span key={part.callId}>
-      <code>{part.name}</code> ({part.state}){" "}
-      {part.state === "approval" && (
-        <>
-          <button type="button" onClick={() => chat.approve(part.callId)}>
-            Allow
-          </button>
-          <button type="button" onClick={() => chat.deny(part.callId)}>
-            Deny
-          </button>
-        </>
       )}
-    </span>
+      <Composer chat={chat} isBusy={status === "running"} editing={editing} onDone={() => setEditing(undefined)} />
+    </main>
   );
 }
 

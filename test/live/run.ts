@@ -4,7 +4,11 @@ import { chromium } from "playwright-core";
 import buildForTests from "../support/build.ts";
 import { launchOptions } from "../support/launch.ts";
 import { startSite } from "../support/site.ts";
+import { FORM_TASK } from "./form.ts";
 import { perform, TASKS } from "./tasks.ts";
+
+// The form comes last, as it opens a page of its own.
+const tasks = [...TASKS, FORM_TASK].filter(({ name }) => name.includes(process.argv[2] ?? ""));
 
 const { LIVE_PROVIDER = "openai-compatible", LIVE_BASE_URL, LIVE_MODEL, LIVE_API_KEY } = process.env;
 if (!LIVE_MODEL || (LIVE_PROVIDER === "openai-compatible" && !LIVE_BASE_URL)) {
@@ -29,8 +33,9 @@ let callsRun = 0;
 try {
   const page = await browser.newPage();
   await page.goto(site.url);
-  for (const task of TASKS) {
-    const outcome = await page.evaluate(perform, { model, ask: task.ask });
+  for (const task of tasks) {
+    const outcome = await (task.perform?.(page, site, model) ??
+      page.evaluate(perform, { model, ...task, passes: undefined }));
     const verdict = outcome.error ? "ERROR" : task.passes(outcome) ? "pass" : "miss";
     counts[verdict]++;
     callsRun += outcome.calls.filter(({ state }) => state === "done").length;
@@ -45,7 +50,7 @@ try {
 }
 
 console.log(
-  `\n${LIVE_MODEL}: ${counts.pass} of ${TASKS.length} passed, ${counts.miss} missed, ${counts.ERROR} failed.`,
+  `\n${LIVE_MODEL}: ${counts.pass} of ${tasks.length} passed, ${counts.miss} missed, ${counts.ERROR} failed.`,
 );
 // A miss is the model's. A failed run, or a model that never got a call through, may be the loop's.
 if (counts.ERROR || !callsRun) process.exitCode = 1;

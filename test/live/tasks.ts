@@ -38,6 +38,28 @@ export const TASKS = [
       approvals === 1 && ran(calls, "place_order").length === 1 && ran(calls, "place_order")[0].input.cups === 2,
   },
   {
+    name: "a steering message",
+    ask: ["Order 2 cups of 寻香山茶."],
+    steer: "No, make it 5 cups.",
+    passes: ({ calls }) =>
+      calls[0]?.state === "cancelled" &&
+      ran(calls, "place_order")
+        .map(({ input }) => input.cups)
+        .join() === "5",
+  },
+  {
+    name: "a question to the user",
+    ask: ["Use ask_user to ask me which city I am in. Then get the weather there."],
+    answer: "Lima",
+    passes: ({ calls, text }) => ran(calls, "ask_user").length === 1 && /\b23\b/.test(text),
+  },
+  {
+    name: "a text file",
+    ask: ["According to this file, what did the teapot cost?"],
+    file: "\ufeffitem,euros\r\nkettle,31\r\nteapot,47\r\ncups,12\r\n",
+    passes: ({ text }) => /\b47\b/.test(text),
+  },
+  {
     name: "no call when none is needed",
     ask: ["What is the capital of France?"],
     passes: ({ calls, text }) => calls.length === 0 && /Paris/.test(text),
@@ -45,7 +67,7 @@ export const TASKS = [
 ];
 
 /** Runs in the page, on the globals of `kit.js`. */
-export async function perform({ model, ask }) {
+export async function perform({ model, ask, steer, answer, file }) {
   const product = v.picklist(["伯牙绝弦", "寻香山茶"]);
   const tools = [
     defineTool({
@@ -80,6 +102,7 @@ export async function perform({ model, ask }) {
       needsApproval: true,
       run: () => "Ordered.",
     }),
+    ...(answer ? [askUserTool()] : []),
   ];
 
   const agent = createAgent({ model, tools, system: "Answer briefly.", limits: { maxSteps: 4, maxRetries: 1 } });
@@ -87,16 +110,19 @@ export async function perform({ model, ask }) {
   const approved = new Set();
   chat.subscribe((snapshot) => {
     for (const { state, callId } of callsIn(snapshot)) {
+      if (state === "question") chat.respond(callId, answer);
       if (state !== "approval" || approved.has(callId)) continue;
       approved.add(callId);
-      chat.approve(callId);
+      if (steer && approved.size === 1) failure(chat.send(steer, { steer: true }));
+      else chat.approve(callId);
     }
   });
 
+  const files = file ? [new File([file], "costs.csv", { type: "application/vnd.ms-excel" })] : [];
   let text = "";
   let error: string | undefined;
   try {
-    for (const words of ask) ({ text } = await chat.send(words));
+    for (const words of ask) ({ text } = await chat.send([words, ...files]));
   } catch (failure) {
     error = `${failure.code}: ${failure.message}`;
   }

@@ -13,9 +13,10 @@ import { launchOptions } from "../support/launch.ts";
 import { startProviderServer } from "../support/provider-server.ts";
 import { startSite } from "../support/site.ts";
 
-const { version, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { version, exports, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const COMPANIONS = [
   "valibot@1",
+  "papaparse@5",
   "esbuild@0.28.2",
   ...["typescript", "react", "react-dom", "@wllama/wllama", "@modelcontextprotocol/client"].map(
     (name) => `${name}@${devDependencies[name]}`,
@@ -52,15 +53,20 @@ const addsUp = (url) =>
   );
 
 async function usesReact(page) {
-  await page.getByLabel("Message").fill("A new title");
+  await page.getByRole("button", { name: "Use a sample" }).click();
+  await page.getByLabel("Message").fill("Where did my money go?");
   await page.getByRole("button", { name: "Send" }).click();
-  await page.getByRole("button", { name: "Allow" }).click();
-  await page.getByText("The tool said: The title is changed.").waitFor();
-  assert.deepEqual(
-    [await page.title(), await page.getByRole("listitem").count(), page.workers().length],
-    ["A new title", 3, 1],
-  );
+  await page.getByRole("button", { name: "By category" }).click();
+  await page.getByRole("row", { name: "Rent 1,900.00" }).waitFor();
+  await page.getByText("another way.").waitFor();
+  assert.deepEqual([await page.getByRole("listitem").count(), page.workers().length], [4, 1]);
 }
+
+const TEST_AGENT = `import { createTestAgent, scriptedModel } from "tabloop/testing";
+const model = scriptedModel([{ calls: [{ name: "add" }] }, ({ turns }) => turns.at(-1).parts[0].result.text]);
+const globals = Object.keys(globalThis).join();
+const { text } = await createTestAgent({ model, tools: [{ name: "add", description: "Adds.", run: () => 5 }] }).chat().send("Go");
+console.log(text, Object.keys(globalThis).join() === globals);`;
 
 async function tryOut(source, specifier) {
   const root = mkdtempSync(join(scratch, "app-"));
@@ -70,11 +76,16 @@ async function tryOut(source, specifier) {
   writeFileSync(join(root, "package.json"), JSON.stringify({ private: true, type: "module" }));
   run(`npm install --no-audit --no-fund ${specifier} ${COMPANIONS.join(" ")}`, root);
 
-  const entries = ["tabloop", "tabloop/widget", "tabloop/local", "tabloop/mcp", "tabloop/testing"];
+  const entries = Object.keys(exports)
+    .filter((path) => exports[path].types)
+    .map((path) => path.replace(".", "tabloop"));
   writeFileSync(join(root, "all.ts"), entries.map((entry, i) => `export * as entry${i} from "${entry}";`).join("\n"));
   cpSync(join(root, "all.ts"), join(root, "all.js"));
   assert.equal(run("node all.js 2>&1", root), "");
   passed("Node imports every entry point, prints nothing and exits");
+  writeFileSync(join(root, "test-agent.js"), TEST_AGENT);
+  assert.equal(run("node test-agent.js 2>&1", root), "5 true\n");
+  passed("a test agent runs in plain Node, and exits");
 
   for (const [module, resolution] of [
     ["preserve", "bundler"],

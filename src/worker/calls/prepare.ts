@@ -5,7 +5,7 @@ import { READ_TOOL } from "../../core/passage.ts";
 import { shorten, shortenText } from "../../core/shorten.ts";
 import type { Call } from "../../core/state.ts";
 import { abortable } from "../../core/time.ts";
-import { FIND_TOOL, type Prepared } from "../../core/tool.ts";
+import { FIND_TOOL, type Prepared, type ToolSpec } from "../../core/tool.ts";
 import type { RunContext } from "../run-context.ts";
 
 /** What is known of a call before it is saved. */
@@ -24,7 +24,7 @@ export function isLoopTool({ run, settings }: Pick<RunContext, "run" | "settings
 export async function prepare(context: RunContext, call: NewCall): Promise<Prepared> {
   const { id: callId, name, input } = call;
   const own = isLoopTool(context, call);
-  const names = context.run.setup.tools.filter((tool) => call.parentId || !tool.hidden).map((tool) => tool.name);
+  const names = callableBy(context, call).map((tool) => tool.name);
   // A call that was planned before had a tool. If this page lacks it, the page says so.
   if (!own && !call.plan && !names.includes(name)) return { error: unknownTool(name, names) };
   if (typeof input === "string") return { error: badArguments(name, input) };
@@ -35,6 +35,14 @@ export async function prepare(context: RunContext, call: NewCall): Promise<Prepa
     error: `${name} did not finish checking its input, and was not run.`,
   }));
   return "error" in prepared ? { error: shortenText(prepared.error, context.limits.maxResultChars) } : prepared;
+}
+
+/** Hidden tools are for other tools' own calls. A parent that describes the others to the model passes on the model's. */
+function callableBy({ state, run }: RunContext, { parentId }: NewCall): ToolSpec[] {
+  const { tools } = run.setup;
+  const parent = parentId && state.open.get(parentId);
+  const seesHidden = parent && !tools.some((tool) => tool.name === parent.name && tool.describes);
+  return seesHidden ? tools : tools.filter((tool) => !tool.hidden);
 }
 
 function unknownTool(name: string, names: string[]): string {

@@ -1,0 +1,33 @@
+/** @jsxImportSource react */
+
+import { useEffect, useState } from "react";
+import type { Chat } from "tabloop";
+import type { Total } from "./expenses.ts";
+
+const money = new Intl.NumberFormat("en", { minimumFractionDigits: 2 });
+
+/** Draws a call's whole result. The part's own `output` may be shortened, as the model's copy is. */
+export function Chart({ chat, callId }: { chat: Chat; callId: string }) {
+  const [totals, setTotals] = useState<Total[]>([]);
+  useEffect(() => void chat.result<Total[]>(callId).then(setTotals, reportError), [chat, callId]);
+  const largest = totals.reduce((most, { amount }) => Math.max(most, amount), 0);
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+    <section className="chart" aria-label="Totals" tabIndex={0}>
+      <table>
+        <tbody>
+          {totals.map(({ group, amount }) => (
+            <tr key={group}>
+              <th scope="row">{group}</th>
+              <td>
+                <div className="bar" style={{ width: `${(100 * Math.max(amount, 0)) / largest}%` }} />
+              </td>
+              <td>{money.format(amount)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
