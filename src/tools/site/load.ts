@@ -34,7 +34,8 @@ export async function loadPage(address: string, init: RequestInit, refreshes = 0
     if (!target || target === url) return { url, content };
     if (refreshes === MAX_REFRESHES) return { error: "it redirects in a loop", isLasting: true };
     return await loadPage(target, init, refreshes + 1);
-  } catch {
+  } catch (error) {
+    if (error instanceof RangeError) return { error: "its charset is unknown", isLasting: true };
     return { error: "it cannot be reached, or it redirects to another site", isLasting: false };
   }
 }

@@ -20,3 +20,12 @@ test.each([
   );
   expect(outcome.output).toMatch(/東京$/);
 });
+
+test("UTF-8 that calls itself UTF-16 is read, and an unknown encoding is an error that names it", async () => {
+  const read = (charset) => {
+    const url = site.url("/", { type: "text/html", text: `<meta charset="${charset}">東京` });
+    return runFetch({ kind: "fetch", url, method: "GET", sameOrigin: false }, new AbortController().signal);
+  };
+  expect(await read("utf-16")).toEqual({ output: "東京" });
+  expect((await read("klingon")).error).toMatch(/klingon/);
+});
