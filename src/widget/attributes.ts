@@ -9,7 +9,7 @@ export const MODEL_ATTRIBUTES = ["provider", "model", "base-url", "setup", "loca
 export const ATTRIBUTES = [
   ...AGENT_ATTRIBUTES,
   ...MODEL_ATTRIBUTES,
-  ...["system", "images", "launcher", "lang", "theme", "heading", "greeting", "suggestions"],
+  ...["system", "images", "launcher", "lang", "theme", "heading", "greeting", "suggestions", "feedback"],
 ];
 
 export const KEY_ATTRIBUTE = /^(data-)?(api-?)?(key|token|secret)$/;
@@ -24,8 +24,13 @@ export function readList(element: Element, name: string): string[] {
   return [...new Set(read(element, name)?.match(/[^\s,]+/g))];
 }
 
+/** Frameworks write a boolean that is false as "false". */
+export function isOn(element: Element, name: string): boolean {
+  return element.hasAttribute(name) && read(element, name) !== "false";
+}
+
 export function hasRouter(element: Element): boolean {
-  return element.hasAttribute("router") && read(element, "router") !== "false";
+  return isOn(element, "router");
 }
 
 export function nameOf(element: Element): string {

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Agent } from "tabloop";
+import type { Agent, Chat } from "tabloop";
+import type { Feedback, Renderers } from "./element-type.ts";
 import type { Saved } from "./saved.ts";
 import type { ModelChoice } from "./setup/model-choice.ts";
 import type { AllStrings } from "./strings/index.ts";
@@ -16,6 +17,11 @@ export interface Settings {
   suggestions: readonly string[];
   /** The origins from which an answer's images load without a click. */
   imageOrigins: readonly string[];
+  renderers: Renderers;
+  /** Present if answers can be rated. */
+  onFeedback: ((feedback: Feedback) => void) | undefined;
+  /** Puts another chat on show. */
+  showChat(chat: Chat): void;
 }
 
 /** What every component can use. */

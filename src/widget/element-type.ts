@@ -1,6 +1,25 @@
-import type { Agent, Chat } from "tabloop";
+import type { Agent, Chat, ToolPart } from "tabloop";
 import type { LocalModel } from "tabloop/local";
 import type { Strings } from "./strings/index.ts";
+
+/**
+ * Functions that draw a finished call, by the name of its tool. `output` is the whole result.
+ *
+ * @example
+ * element.renderers = { get_weather: (_part, output: { celsius: number }) => new Text(`${output.celsius} °C`) };
+ */
+export type Renderers = Readonly<Record<string, Renderer["draw"]>>;
+
+/** A method's parameters may be narrowed, so each function can declare its own tool's output. */
+interface Renderer {
+  draw(part: ToolPart, output: unknown): Node;
+}
+
+/** The `detail` of the event `feedback`. */
+export interface Feedback {
+  messageId: string;
+  rating: "up" | "down";
+}
 
 /**
  * `<tabloop-chat>`. With no `agent` it makes one from its attributes.
@@ -21,6 +40,8 @@ export interface TabloopChatElement extends HTMLElement {
   strings: Partial<Strings>;
   /** Prompts that an empty chat offers. */
   suggestions: readonly string[];
+  /** The site's own cards for the results of tools. One that throws falls back to the plain card. */
+  renderers: Renderers;
   /** What the set-up screen offers to a visitor who has no key. */
   localModel: LocalModel | undefined;
   /** Shows the screen for choosing a model and entering a key. */

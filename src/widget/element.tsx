@@ -1,9 +1,18 @@
 import { render } from "preact";
 import type { Agent, Chat } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import { AGENT_ATTRIBUTES, ATTRIBUTES, localeOf, MODEL_ATTRIBUTES, nameOf, read, readList } from "./attributes.ts";
+import {
+  AGENT_ATTRIBUTES,
+  ATTRIBUTES,
+  isOn,
+  localeOf,
+  MODEL_ATTRIBUTES,
+  nameOf,
+  read,
+  readList,
+} from "./attributes.ts";
 import type { Settings } from "./context.ts";
-import type { TabloopChatElement } from "./element-type.ts";
+import type { Renderers, TabloopChatElement } from "./element-type.ts";
 import type { FrameProps } from "./frame.tsx";
 import { guardEvents } from "./host/events.ts";
 import { keepFocus } from "./host/focus.ts";
@@ -20,7 +29,7 @@ import { type AllStrings, type Strings, stringsFor } from "./strings/index.ts";
 import css from "./style.css?inline";
 import { hasUnfinishedRun } from "./unfinished-run.ts";
 
-const PROPERTIES = ["agent", "chat", "open", "strings", "suggestions", "localModel"] as const;
+const PROPERTIES = ["agent", "chat", "open", "strings", "suggestions", "renderers", "localModel"] as const;
 
 /** The class is made in here, as there is no `HTMLElement` to extend on a server. */
 export function defineElement(loadLocal?: LocalLoader): void {
@@ -38,6 +47,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
     #chat: Chat | undefined;
     #strings: Partial<Strings> = {};
     #suggestions: readonly string[] | undefined;
+    #renderers: Renderers = {};
     #localModel: LocalModel | undefined;
     #setupRequest: SetupRequest | undefined;
 
@@ -123,6 +133,14 @@ export function defineElement(loadLocal?: LocalLoader): void {
     set suggestions(suggestions: readonly string[]) {
       if (!same(suggestions, this.#suggestions)) this.#invalidateSettings();
       this.#suggestions = suggestions;
+    }
+
+    get renderers(): Renderers {
+      return this.#renderers;
+    }
+    set renderers(renderers: Renderers) {
+      if (!sameMembers(renderers ?? {}, this.#renderers)) this.#invalidateSettings();
+      this.#renderers = renderers ?? {};
     }
 
     get localModel(): LocalModel | undefined {
@@ -248,16 +266,23 @@ export function defineElement(loadLocal?: LocalLoader): void {
 
     #readSettings(): Settings {
       refuseKeys(this);
-      const { agent, suggestions } = this;
+      const { agent, suggestions, renderers } = this;
       this.#models ??= this.#chooseModels(agent);
       return {
         agent,
         suggestions,
+        renderers,
         models: this.#models,
         saved: this.#storage,
         strings: this.#readStrings(),
         locale: localeOf(this),
         imageOrigins: readList(this, "images").map((address) => new URL(address, document.baseURI).origin),
+        onFeedback: isOn(this, "feedback")
+          ? (detail) => this.dispatchEvent(new CustomEvent("feedback", { detail, bubbles: true }))
+          : undefined,
+        showChat: (chat) => {
+          this.chat = chat;
+        },
       };
     }
 
@@ -278,3 +303,5 @@ export function defineElement(loadLocal?: LocalLoader): void {
 
 /** Frameworks set an equal value anew at each render, which need not be drawn again. */
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+const sameMembers = (a: Renderers, b: Renderers) => Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);

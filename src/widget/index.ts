@@ -1,10 +1,10 @@
 // Importing this defines <tabloop-chat>. On a server it does nothing.
 
 import { defineElement } from "./element.tsx";
-import type { TabloopChatElement } from "./element-type.ts";
+import type { Feedback, Renderers, TabloopChatElement } from "./element-type.ts";
 
 export type { Strings } from "./strings/index.ts";
-export type { TabloopChatElement };
+export type { Feedback, Renderers, TabloopChatElement };
 
 declare global {
   interface HTMLElementTagNameMap {
