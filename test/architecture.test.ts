@@ -36,3 +36,17 @@ test.each(Object.entries(MAY_IMPORT))("%s imports only what it may", (folder, al
     imports.filter(({ target }) => ![`${folder}/`, ...allowed].some((prefix) => target.startsWith(prefix))),
   ).toEqual([]);
 });
+
+test("no module imports itself, however indirectly, not even for a type", () => {
+  const imports = Object.keys(MAY_IMPORT).flatMap((folder) =>
+    importsOf(folder).map(({ file, target }) => ({ from: join(folder, file).replaceAll(sep, "/"), target })),
+  );
+  const checked = new Set();
+  const visit = (file, trail) => {
+    expect(trail, `a cycle through ${file}`).not.toContain(file);
+    if (checked.has(file)) return;
+    for (const { target } of imports.filter(({ from }) => from === file)) visit(target, [...trail, file]);
+    checked.add(file);
+  };
+  for (const { from } of imports) visit(from, []);
+});

@@ -13,7 +13,6 @@ export function MessageView({ chat, message, onEdit }: Props) {
   return (
     <li className={message.role}>
       {message.parts.map((part, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a message's parts only grow at the end.
         <PartView key={index} chat={chat} part={part} />
       ))}
       {message.role === "user" && (

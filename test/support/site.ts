@@ -42,7 +42,7 @@ export async function startSite({ routes = {}, folders = {} } = {}) {
     if (typeof route === "function") return route(request, response);
     const { body, headers, status = 200 } = typeof route === "string" ? { body: route } : route;
     response.writeHead(status, {
-      "content-type": TYPES[extname(pathname) || ".html"] ?? "application/octet-stream",
+      "content-type": TYPES[(!pathname.endsWith("/") && extname(pathname)) || ".html"] ?? "application/octet-stream",
       ...headers,
     });
     response.end(body);
