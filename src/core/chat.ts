@@ -66,6 +66,8 @@ export interface ToolPart {
   images?: ImagePart[];
   /** What the model was told, if the call ended in any state but `done`. */
   error?: string;
+  /** It has started and is not `readOnly`, so what it did stays done, whatever becomes of its message. */
+  hadEffect?: boolean;
   startedAt?: number;
   endedAt?: number;
 }

@@ -1,6 +1,6 @@
 // From state to what a UI draws.
 
-import { stateOf } from "./call.ts";
+import { hadEffect, stateOf } from "./call.ts";
 import type { Message, Part, PauseReason, Snapshot, ToolPart } from "./chat.ts";
 import type { Draft } from "./journal.ts";
 import type { Call, State, Step, Turn, UserTurn } from "./state.ts";
@@ -73,6 +73,7 @@ export function toToolPart(call: Call): ToolPart {
   const fields = Object.entries({ parentId, label: plan?.label, output, shortened, images, error, startedAt, endedAt });
   const optional = Object.fromEntries(fields.filter(([, value]) => value !== undefined));
   const part: ToolPart = { type: "tool", callId, name, input, state: stateOf(call), ...optional };
+  if (hadEffect(call)) part.hadEffect = true;
   toolParts.set(call, part);
   return part;
 }
