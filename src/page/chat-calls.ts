@@ -10,6 +10,7 @@ import type { ToolContext } from "../tools/define.ts";
 import { toPlain } from "../tools/plain.ts";
 import { report } from "./listeners.ts";
 import { builtInOf, type PageTools } from "./page-tools.ts";
+import { holdFailureWhileLeaving } from "./unloading.ts";
 
 /** How long a run waits for what a tool left for after its step. */
 const AFTER_STEP_MS = 10_000;
@@ -51,7 +52,9 @@ export class ChatCalls {
       else if (!given.signal.aborted) this.#deferred.set(callId, [...(this.#deferred.get(callId) ?? []), work]);
     };
     const others = () => this.tools.specs().filter((spec) => spec.name !== name && !spec.hidden);
-    const outcome = await runCall(tool, invocation, { ...given, afterStep }, { inputs: this.#inputs, others });
+    const outcome = await holdFailureWhileLeaving(() =>
+      runCall(tool, invocation, { ...given, afterStep }, { inputs: this.#inputs, others }),
+    );
     const isDone = !("error" in outcome || "job" in outcome);
     return {
       outcome: isDone && saved !== undefined ? { ...outcome, afterStep: saved } : outcome,

@@ -1,48 +1,32 @@
-import { wrapSchema } from "../core/answer.ts";
 import type { PageCommand, Remote, Update, WorkerSide } from "../core/bridge.ts";
 import type { ChatEvent, Snapshot } from "../core/chat.ts";
 import { type AgentError, fromErrorData, toErrorData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
-import type { Decision, RunStart, Setup } from "../core/journal.ts";
+import type { Decision } from "../core/journal.ts";
 import { type Json, sameJson } from "../core/json.ts";
-import { BOOLEAN, check, checkOptions, NAME, refuse } from "../core/options.ts";
+import { check, NAME } from "../core/options.ts";
 import { applyPatch, sameFields } from "../core/patch.ts";
 import { NO_USAGE } from "../core/usage.ts";
-import { type Schema, toJsonSchema } from "../tools/schema.ts";
 import { checkAnswer } from "./answer.ts";
 import type { Chat, SendOptions } from "./chat.ts";
 import { ChatCalls } from "./chat-calls.ts";
 import { Feed } from "./feed.ts";
-import { type Input, readInput } from "./input.ts";
+import type { Input } from "./input.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { Outbox } from "./outbox.ts";
-import type { PageTools } from "./page-tools.ts";
+import { PendingRuns } from "./pending-runs.ts";
 import { type Run, RunHandle } from "./run.ts";
-import { pageUrl, type Tab } from "./tab.ts";
+import { checkSendOptions, type RunSource, sendCommand, startOf } from "./run-commands.ts";
 
-export interface ChatHost {
+export interface ChatHost extends RunSource {
   name: string;
   link: Link;
-  tab: Tab;
-  tools: PageTools;
-  /** What a run would begin with now, besides its tools and its system prompt. */
-  setup(): Omit<Setup, "tools" | "system">;
-  system(): string | Promise<string>;
   /** From here on, the worker's updates for this chat are for this object. */
   attach(chat: OpenChat): void;
   chat(id: string): Chat;
   canOpen: boolean;
-  /** Nothing of the chat is stored, and it has no tab but this one. */
-  temporary?: boolean;
 }
-
-export const SEND_RULES = {
-  signal: ["an AbortSignal", (value: unknown) => value instanceof AbortSignal],
-  output: ["a schema", Boolean],
-  steer: BOOLEAN,
-  replace: NAME,
-} as const;
 
 const EMPTY: Snapshot = { status: "idle", messages: [], usage: NO_USAGE };
 
@@ -50,14 +34,12 @@ const EMPTY: Snapshot = { status: "idle", messages: [], usage: NO_USAGE };
 export class OpenChat implements Chat {
   readonly id: string;
   readonly calls: ChatCalls;
+  readonly runs = new PendingRuns();
 
   readonly #host: ChatHost;
   readonly #outbox: Outbox;
   readonly #listeners = new Listeners<Snapshot>();
   readonly #events = new Feed<ChatEvent>();
-  readonly #handles = new Set<RunHandle>();
-  /** Of the last run that ended, which `resume` and `retry` carry on. */
-  #lastOutput: Schema | undefined;
   #snapshot = EMPTY;
   #runId: string | undefined;
   #opened: { worker: Remote<WorkerSide>; loading: Promise<void> } | undefined;
@@ -87,22 +69,13 @@ export class OpenChat implements Chat {
   }
 
   send = <Result>(input: Input, options: SendOptions<Result> = {}): Run<Result> => {
-    checkOptions("send()", options, SEND_RULES);
-    const { signal, output, steer, replace } = options;
-    if (steer && (output || replace))
-      refuse("A message that steers joins a run, so it takes no `output` or `replace`.");
-    const schema = output && { output: wrapSchema(toJsonSchema(output, "The `output` of send()")) };
+    checkSendOptions(options);
+    const { signal, output } = options;
     const runId = newId();
     const handle = Object.assign(new RunHandle(), { runId, output });
-    const build = async (): Promise<PageCommand> => {
-      const note = this.calls.tools.note();
-      const more = { ...schema, ...(steer && { steer }), ...(replace && { replace }), ...(note && { note }) };
-      return { type: "send", runId, ...this.#startOf(handle), ...(await readInput(input)), ...more };
-    };
-
     if (signal?.aborted) handle.receive({ type: "run_end", status: "stopped", text: "", usage: NO_USAGE, runId });
     else {
-      this.#begin(handle, build());
+      this.#begin(handle, sendCommand(this.#host, handle, input, options));
       signal?.addEventListener("abort", () => this.#postUnwatched({ type: "stop", runId }), { signal: handle.ended });
     }
     return handle.run as Run<Result>;
@@ -179,22 +152,20 @@ export class OpenChat implements Chat {
     });
 
     for (const event of events) {
-      if (event.type === "run_end") this.#lastOutput = this.outputOf(event.runId);
       this.#events.push(event);
-      for (const handle of this.#handles) handle.receive(event);
+      this.runs.receive(event);
     }
     this.calls.receive(events);
-    if (!chatStatus.error || !runId) return;
-    for (const handle of this.#handles) if (handle.saved) handle.fail(fromErrorData(chatStatus.error));
+    if (chatStatus.error && runId) this.runs.fail(fromErrorData(chatStatus.error), { onlySaved: true });
   }
 
-  outputOf(runId: string): Schema | undefined {
-    return this.#handlesOf(runId).find((handle) => handle.output)?.output;
+  outputOf(runId: string) {
+    return this.runs.outputOf(runId);
   }
 
   /** The system prompt that was asked for when the run was; or a new one, if that was on another page. */
   async systemOf(runId: string): Promise<string> {
-    return this.#handlesOf(runId).findLast((handle) => handle.system)?.system ?? this.#host.system();
+    return this.runs.systemOf(runId) ?? this.#host.system();
   }
 
   /** The worker is gone: by `error`, or else with the page. */
@@ -204,7 +175,7 @@ export class OpenChat implements Chat {
       this.#outbox.stash();
       return;
     }
-    for (const handle of this.#handles) handle.fail(error);
+    this.runs.fail(error);
     if (error.code === "closed") this.#events.end();
     this.#showFailure(error);
   }
@@ -217,7 +188,7 @@ export class OpenChat implements Chat {
 
   /** Lets go of the worker, unless someone is still listening. It opens again when it is next used. */
   release(): boolean {
-    const idle = this.#listeners.size === 0 && this.#handles.size === 0;
+    const idle = this.#listeners.size === 0 && this.runs.isEmpty;
     if (idle) this.#opened = undefined;
     return idle;
   }
@@ -226,8 +197,7 @@ export class OpenChat implements Chat {
     this.#host.attach(this);
     return this.#host.link.call(async (worker) => {
       if (this.#opened?.worker !== worker) {
-        const awaited = [...this.#handles].flatMap(({ runId, saved }) => (saved && runId) || []);
-        this.#opened = { worker, loading: worker.open(this.id, awaited, this.#host.temporary) };
+        this.#opened = { worker, loading: worker.open(this.id, this.runs.savedIds, this.#host.temporary) };
       }
       const opened = this.#opened;
       await opened.loading.catch((error) => {
@@ -238,33 +208,16 @@ export class OpenChat implements Chat {
     });
   }
 
-  #handlesOf(runId: string): RunHandle[] {
-    return [...this.#handles].filter((handle) => handle.runId === runId);
-  }
-
-  /** What a run begins with. A system prompt that takes time is left with the handle, so that nothing waits behind it. */
-  #startOf(handle?: RunHandle): Omit<RunStart<Setup>, "runId"> {
-    const { tab, tools } = this.#host;
-    const setup = { ...this.#host.setup(), tools: tools.specs() };
-    const system = this.#host.system();
-    const place = this.#host.temporary ? {} : { tab: tab.id(), url: pageUrl() };
-    if (typeof system === "string") return { setup: { ...setup, system }, ...place };
-    // Its failure is the run's, when the worker asks for it.
-    system.catch(() => {});
-    if (handle) handle.system = system;
-    return { setup: { ...setup, system: "" }, systemPending: true, ...place };
-  }
-
   #goOn(type: "resume" | "retry"): Run {
     const handle = new RunHandle();
     const earlier = this.#outbox.delivered;
     const build = async (): Promise<PageCommand> => {
-      const start = this.#startOf(handle);
+      const start = startOf(this.#host, handle);
       // Which run there is to go on with is known only once the commands before this one have had their effect.
       await earlier;
       await this.ready;
       const runId = this.#runId ?? newId();
-      Object.assign(handle, { output: this.#runId ? this.outputOf(runId) : this.#lastOutput, runId });
+      Object.assign(handle, { output: this.#runId ? this.runs.outputOf(runId) : this.runs.lastOutput, runId });
       return { type, runId, ...start };
     };
     this.#begin(handle, build());
@@ -274,8 +227,7 @@ export class OpenChat implements Chat {
   /** Posts the command that starts a run, and follows that run to its end. */
   #begin(handle: RunHandle, command: Promise<PageCommand>): void {
     this.calls.stopWaiting();
-    this.#handles.add(handle);
-    handle.ended.addEventListener("abort", () => this.#handles.delete(handle));
+    this.runs.add(handle);
     this.#outbox.post(command).then(
       ({ runId = "", ending }) => {
         Object.assign(handle, { runId, saved: true });
@@ -293,7 +245,7 @@ export class OpenChat implements Chat {
   #postLeft(): void {
     // A page of the first release may have left a message without its setup.
     const complete = async (left: PageCommand) =>
-      left.type === "send" && !left.setup ? { ...left, ...this.#startOf() } : left;
+      left.type === "send" && !left.setup ? { ...left, ...startOf(this.#host) } : left;
     for (const left of this.#outbox.unstash()) this.#postUnwatched(complete(left));
   }
 

@@ -3,10 +3,11 @@ import { checkOptions, listOf, OBJECT } from "../core/options.ts";
 import type { AnyTool, QuestionTool, Tool } from "../tools/define.ts";
 import type { SendOptions } from "./chat.ts";
 import type { Input } from "./input.ts";
-import { type ChatHost, OpenChat, SEND_RULES } from "./open-chat.ts";
+import { type ChatHost, OpenChat } from "./open-chat.ts";
 import { CONFIGURATION_RULES, type Configuration } from "./options.ts";
 import { PageTools } from "./page-tools.ts";
 import type { Run } from "./run.ts";
+import { SEND_RULES } from "./run-commands.ts";
 import { askSystem } from "./system.ts";
 
 export interface RunOptions<Output = unknown> extends Pick<SendOptions<Output>, "output" | "signal"> {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { calling, decide, eventually, never, post, shows, useShop } from "./use-shop.ts";
+import { calling, decide, eventually, gate, never, post, shows, useShop } from "./use-shop.ts";
 
 const world = useShop();
 const requests = () => world.shop.server.requests;
@@ -36,6 +36,29 @@ test("a replayable call goes on after a reload, with no child run twice, and its
   await shows(page, { status: "idle" });
   expect(world.shop.jobs().sort()).toEqual(["pay order.0", "pay order.1", "pay order.last", "wire order.2"]);
   expect(JSON.parse(requests()[1].results[0])[0]).toEqual(["fulfilled", "rejected", "fulfilled", "rejected"]);
+});
+
+test("a side effect whose request the browser fails as it leaves the page counts as interrupted, not as failed", async () => {
+  const next = gate();
+  world.site.routes["/slow"] = (_, response) => next.then(() => response.writeHead(302, { location: "/two" }).end());
+  world.script({ calls: [{ name: "order" }] });
+  const page = await world.tab();
+  await page.evaluate(() => {
+    // Firefox fails a page's requests as soon as a navigation begins, and Chromium just before it ends.
+    const order = () =>
+      new Promise((_, reject) => {
+        addEventListener("beforeunload", () =>
+          setTimeout(() => reject(new TypeError("Failed to fetch")) ?? fetch("/failed")),
+        );
+        location.assign("/slow");
+      });
+    agent.addTools([tool("order", order)]);
+    window.post("Order");
+  });
+  await eventually(() => world.site.hits).toContain("/failed");
+  next.open();
+  await page.waitForURL("**/two");
+  await shows(page, { status: "idle", calls: ["order interrupted"] });
 });
 
 test("a large image is saved before a slow system function answers, and outlives its tab", async () => {

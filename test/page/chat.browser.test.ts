@@ -83,7 +83,7 @@ test("a message that cannot be sent is refused with the reason, and the next one
   const page = await world.open();
   const outcome = await page.evaluate(async () => {
     const chat = createAgent({ model: scriptedModel(["Yes."]) }).chat();
-    const bad = [" \n", 42, new Blob(["%PDF"], { type: "application/pdf" }), "x".repeat(17 * 2 ** 20)];
+    const bad = [" \n", 42, new Blob([], { type: "image/png" }), "x".repeat(17 * 2 ** 20)];
     const errors = await Promise.all([
       ...bad.map((input) => failure(chat.send(input))),
       failure(createAgent().chat().send("Hi")),
@@ -92,7 +92,7 @@ test("a message that cannot be sent is refused with the reason, and the next one
     return [...errors.map((error) => error.message), ...transcript(chat.getSnapshot())];
   });
   expect(outcome).toEqual(
-    ["is empty", "A message is text", "application/pdf", "16 MB", "no model", "user: Hi", "assistant: Yes."].map(
+    ["is empty", "A message is text", "image is empty", "16 MB", "no model", "user: Hi", "assistant: Yes."].map(
       (words) => expect.stringContaining(words),
     ),
   );
