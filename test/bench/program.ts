@@ -38,7 +38,7 @@ function directPlan([orders, ...customers]) {
 const stage = await openStage();
 stage.site.routes["/"] = kitPage(SHOP);
 
-/** Answers by the plan, and counts. Of a call, only the name and the arguments count as written. */
+/** Answers by the plan, and counts. A call counts as written in its shortest JSON form, with no id or tags. */
 function serve(plan, paced) {
   const counts = { requests: 0, inputTokens: 0, outputTokens: 0 };
   stage.site.routes["/v1/chat/completions"] = async (request, response) => {
@@ -64,7 +64,7 @@ function serve(plan, paced) {
         function: { name, arguments: JSON.stringify(input) },
       };
       await write(
-        name + call.function.arguments,
+        JSON.stringify({ name, arguments: input }),
         `data: ${JSON.stringify({ choices: [{ index: 0, delta: { tool_calls: [call] } }] })}\n\n`,
       );
     }
@@ -151,7 +151,7 @@ try {
   };
   for (const [how, codeFor] of Object.entries(manyCalls)) {
     const few = await typical(programPlan(codeFor(FEW)), FEW);
-    const many = await typical(programPlan(codeFor(FEW * 10)), FEW * 10);
+    const many = await measure(programPlan(codeFor(FEW * 10)), FEW * 10);
     const ratio = many.ms / few.ms;
     goal(
       `${FEW} calls ${how} in ${seconds(few)}, ${FEW * 10} in ${seconds(many)} with ${longTask(many)}: ${ratio.toFixed(1)} times (at most 12)`,

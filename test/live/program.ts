@@ -1,27 +1,29 @@
-// Tasks that a real model should solve by writing a program. Each has its own `perform`, which runs in the page.
+// Tasks that a real model should solve by writing a program.
 
 const wroteProgram = ({ calls }) => calls.some(({ name, state }) => name === "run_code" && state === "done");
 const says = ({ text }, number) => new RegExp(`\\b${number}\\b`).test(text.replace(/(?<=\d)[,\s](?=\d{3})/g, ""));
 
+const asking = (task) => async (page, site, model) => {
+  await page.goto(site.url);
+  await page.evaluate('import("/dist/tabloop.code.js").then(({ codeTool }) => { window.codeTool = codeTool })');
+  return page.evaluate(perform, { model, ...task });
+};
+
 export const PROGRAM_TASKS = [
   {
     name: "a program over 20 orders and their customers",
-    ask: ["What do the orders of customers in Norway add up to?"],
-    perform: performWithCode,
+    perform: asking({ words: "What do the orders of customers in Norway add up to?" }),
     passes: (outcome) => wroteProgram(outcome) && says(outcome, 2570),
   },
   {
     name: "a program that sums a column of an attached CSV",
-    ask: ["How many cups were sold in Oslo, in all?", { csvRows: 3000 }],
-    perform: performWithCode,
+    perform: asking({ words: "How many cups were sold in Oslo, in all?", csvRows: 3000 }),
     passes: (outcome) => wroteProgram(outcome) && says(outcome, 4500),
   },
 ];
 
 /** Runs in the page, on the globals of `kit.js`. It gives what `perform` in tasks.ts gives. */
-async function performWithCode({ model, ask: [words, { csvRows } = {}] }) {
-  // The test runner would rewrite an `import()` that it could see.
-  const { codeTool } = await new Function('return import("/dist/tabloop.code.js")')();
+async function perform({ model, words, csvRows = 0 }) {
   const shop = [
     defineTool({
       name: "list_orders",
