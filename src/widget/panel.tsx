@@ -9,6 +9,7 @@ import { Frame, type FrameProps } from "./frame.tsx";
 import { Header, type ScreenName } from "./header.tsx";
 import { IconButton } from "./icon.tsx";
 import { ErrorNotice } from "./notice.tsx";
+import { searchTools } from "./search/search-tool.ts";
 import { Setup } from "./setup/setup.tsx";
 import type { SetupRequest } from "./startup.ts";
 import { useScreenFocus } from "./use-screen-focus.ts";
@@ -28,7 +29,7 @@ interface PanelProps {
 type Screen = { name: ScreenName } & SetupRequest;
 
 export function Panel({ settings, frame, chat, setupRequest, startupError, onPick }: PanelProps) {
-  const { models, saved, strings } = settings;
+  const { agent, models, saved, strings } = settings;
   const [screen, setScreen] = useState<Screen>({ name: "conversation" });
   const [status, setStatus] = useState<string>();
   const [announcement, announce] = useState("");
@@ -70,12 +71,13 @@ export function Panel({ settings, frame, chat, setupRequest, startupError, onPic
   useLayoutEffect(() => report(startupError), [startupError]);
   useLayoutEffect(() => setupRequest && show({ name: "settings", ...setupRequest }), [setupRequest]);
   useLayoutEffect(() => {
+    // With the site's search, a visitor can ask before there is a model.
+    if (!chat || searchTools.has(agent)) return;
     // If the worker cannot say whether there is a key, the conversation shows why.
-    if (chat)
-      models.ready().then(
-        (ready) => ready || offerSetup(),
-        () => {},
-      );
+    models.ready().then(
+      (ready) => ready || offerSetup(),
+      () => {},
+    );
   }, [models, !!chat]);
 
   return (

@@ -1,4 +1,7 @@
+import * as search from "./search.ts";
+
 export const en = {
+  ...search.en,
   settings: "Model settings",
   privacy: "Your key stays in this browser, and is sent only to the provider.",
   provider: "Provider",
@@ -39,6 +42,7 @@ export const en = {
 };
 
 export const zh: typeof en = {
+  ...search.zh,
   settings: "模型设置",
   privacy: "密钥只保存在此浏览器中，只发送给服务商。",
   provider: "服务商",
