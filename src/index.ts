@@ -38,10 +38,11 @@ export type {
 } from "./core/model.ts";
 export type { EarlierResult, MemoryItem } from "./core/tool.ts";
 export type { Price, Usage } from "./core/usage.ts";
-export { type Agent, createAgent } from "./page/agent.ts";
+export type { Agent } from "./page/agent.ts";
 export type { BeforeRequest } from "./page/before-request.ts";
 export type { Chat, SendOptions } from "./page/chat.ts";
 export type { Chats } from "./page/chats.ts";
+export { createAgent } from "./page/create-agent.ts";
 export type { Input } from "./page/input.ts";
 export type { KeptKey, Keys, ProviderRef, Remember } from "./page/keys.ts";
 export type { Memory } from "./page/memory.ts";

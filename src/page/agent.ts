@@ -2,14 +2,12 @@ import type { ImportResult } from "../core/bridge.ts";
 import type { Json } from "../core/json.ts";
 import type { ModelInfo, ModelSpec } from "../core/model.ts";
 import type { QuestionTool, Tool } from "../tools/define.ts";
-import { assembleAgent } from "./assemble.ts";
 import type { Chat } from "./chat.ts";
 import type { Chats } from "./chats.ts";
-import { connectWorker } from "./connect-worker.ts";
 import type { Input } from "./input.ts";
 import type { Keys, ProviderRef } from "./keys.ts";
 import type { Memory } from "./memory.ts";
-import type { AgentOptions, Configuration } from "./options.ts";
+import type { Configuration } from "./options.ts";
 import type { Run } from "./run.ts";
 import type { RunOptions } from "./single-run.ts";
 
@@ -36,18 +34,4 @@ export interface Agent {
   import(data: string | Blob | object): Promise<ImportResult>;
   /** Ends the worker. Runs that are under way stay saved, and go on wherever their chat is next opened. */
   close(): void;
-}
-
-/**
- * Makes an agent. It returns at once; the worker starts when it is first needed.
- *
- * @example
- * const agent = createAgent({
- *   model: { provider: "anthropic", id: "claude-sonnet-5-6", apiKey },
- *   tools: [geolocationTool(), memoryTool()],
- * });
- * const { text } = await agent.chat("trip").send("Where am I? Remember it.");
- */
-export function createAgent(options: AgentOptions = {}): Agent {
-  return assembleAgent(options, connectWorker(options?.workerUrl?.toString()), { inBrowser: true });
 }

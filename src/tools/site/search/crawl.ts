@@ -1,4 +1,5 @@
-import type { Pages, ReadPage } from "./pages.ts";
+import type { Pages } from "./pages.ts";
+import type { ReadPage } from "./saved.ts";
 
 /** Fewer than a browser's six connections to a host, so that the site's own requests do not wait. */
 const AT_ONCE = 5;

@@ -1,17 +1,6 @@
 import type { PageSide } from "./bridge.ts";
-import type { Saved } from "./saved.ts";
-import { type Section, sectionsOf } from "./sections.ts";
-
-/** A page, under the address that it was asked for by. */
-export interface ReadPage {
-  url: string;
-  sections: Section[];
-  links?: string[];
-  /** Why it has no sections. */
-  error?: string;
-  /** The error may pass, so the page is not kept. */
-  isPassing?: boolean;
-}
+import type { ReadPage, Saved } from "./saved.ts";
+import { sectionsOf } from "./sections.ts";
 
 /** Pages are saved this many at a time, so that the next page load goes on about where this one was cut off. */
 const BATCH = 25;

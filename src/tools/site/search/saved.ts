@@ -2,8 +2,19 @@
 // Plain http has no caches, and a browser may refuse a write. That costs only a later download.
 
 import type { Settings } from "./bridge.ts";
-import type { ReadPage } from "./pages.ts";
+import type { Section } from "./sections.ts";
 import { foldersOf, type Source } from "./sources.ts";
+
+/** A page, under the address that it was asked for by. */
+export interface ReadPage {
+  url: string;
+  sections: Section[];
+  links?: string[];
+  /** Why it has no sections. */
+  error?: string;
+  /** The error may pass, so the page is not kept. */
+  isPassing?: boolean;
+}
 
 const CACHE = "tabloop";
 const KEPT_MS = 86_400_000;
