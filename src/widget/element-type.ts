@@ -21,6 +21,8 @@ export interface Feedback {
   rating: "up" | "down";
 }
 
+type FeedbackListener = (event: CustomEvent<Feedback>) => unknown;
+
 /**
  * `<tabloop-chat>`. With no `agent` it makes one from its attributes.
  *
@@ -46,4 +48,12 @@ export interface TabloopChatElement extends HTMLElement {
   localModel: LocalModel | undefined;
   /** Shows the screen for choosing a model and entering a key. */
   showSetup(): void;
+  /** With the attribute `feedback`, the event of that name fires when the visitor rates an answer. */
+  addEventListener(type: "feedback", listener: FeedbackListener, options?: boolean | AddEventListenerOptions): void;
+  addEventListener<Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    listener: (this: HTMLElement, event: HTMLElementEventMap[Type]) => unknown,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(...args: Parameters<HTMLElement["addEventListener"]>): void;
 }

@@ -1,17 +1,9 @@
 import { render } from "preact";
-import type { Agent, Chat } from "tabloop";
+import { type Agent, type Chat, createAgent } from "tabloop";
 import type { LocalModel } from "tabloop/local";
-import {
-  AGENT_ATTRIBUTES,
-  ATTRIBUTES,
-  isOn,
-  localeOf,
-  MODEL_ATTRIBUTES,
-  nameOf,
-  read,
-  readList,
-} from "./attributes.ts";
+import { AGENT_ATTRIBUTES, ATTRIBUTES, MODEL_ATTRIBUTES, nameOf, read } from "./attributes.ts";
 import type { Settings } from "./context.ts";
+import { stringsOf, viewSettingsOf } from "./element-settings.ts";
 import type { Renderers, TabloopChatElement } from "./element-type.ts";
 import type { FrameProps } from "./frame.tsx";
 import { guardEvents } from "./host/events.ts";
@@ -25,14 +17,14 @@ import { Panel } from "./panel.tsx";
 import { type Saved, savedFor } from "./saved.ts";
 import { type ModelChoice, modelChoice } from "./setup/model-choice.ts";
 import { prepare, type SetupRequest, type Startup } from "./startup.ts";
-import { type AllStrings, type Strings, stringsFor } from "./strings/index.ts";
+import type { Strings } from "./strings/index.ts";
 import css from "./style.css?inline";
 import { hasUnfinishedRun } from "./unfinished-run.ts";
 
 const PROPERTIES = ["agent", "chat", "open", "strings", "suggestions", "renderers", "localModel"] as const;
 
 /** The class is made in here, as there is no `HTMLElement` to extend on a server. */
-export function defineElement(loadLocal?: LocalLoader): void {
+export function defineElement(loadLocal?: LocalLoader, create = createAgent): void {
   if (!globalThis.customElements || customElements.get("tabloop-chat")) return;
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
@@ -81,7 +73,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
       if (this.#givenAgent) return this.#givenAgent;
       // Whoever reads it may send at once, so it needs its model now.
       this.#refresh();
-      this.#ownAgent ??= agentFor(this);
+      this.#ownAgent ??= agentFor(this, create);
       return this.#ownAgent;
     }
     set agent(agent: Agent) {
@@ -236,7 +228,7 @@ export function defineElement(loadLocal?: LocalLoader): void {
         this.#settings ??= this.#readSettings();
       } catch (error) {
         console.error(error);
-        return <Misconfigured frame={frame} strings={this.#readStrings()} error={error} />;
+        return <Misconfigured frame={frame} strings={stringsOf(this)} error={error} />;
       }
       const { agent, saved } = this.#settings;
       // Opening a chat starts the worker, which a closed launcher does only for a run that must go on.
@@ -258,32 +250,11 @@ export function defineElement(loadLocal?: LocalLoader): void {
       );
     }
 
-    #readStrings(): AllStrings {
-      const attributes = { heading: read(this, "heading"), greeting: read(this, "greeting") };
-      const given = [attributes, this.#strings ?? {}].flatMap(Object.entries).filter(([, text]) => text !== undefined);
-      return { ...stringsFor(localeOf(this)), ...Object.fromEntries(given) };
-    }
-
     #readSettings(): Settings {
       refuseKeys(this);
-      const { agent, suggestions, renderers } = this;
+      const { agent } = this;
       this.#models ??= this.#chooseModels(agent);
-      return {
-        agent,
-        suggestions,
-        renderers,
-        models: this.#models,
-        saved: this.#storage,
-        strings: this.#readStrings(),
-        locale: localeOf(this),
-        imageOrigins: readList(this, "images").map((address) => new URL(address, document.baseURI).origin),
-        onFeedback: isOn(this, "feedback")
-          ? (detail) => this.dispatchEvent(new CustomEvent("feedback", { detail, bubbles: true }))
-          : undefined,
-        showChat: (chat) => {
-          this.chat = chat;
-        },
-      };
+      return { ...viewSettingsOf(this), agent, models: this.#models, saved: this.#storage };
     }
 
     #chooseModels(agent: Agent): ModelChoice {

@@ -12,6 +12,16 @@ export function Notice({ text, children }: { text: string; children?: ComponentC
   );
 }
 
+/** Input that the user can mend. Its reason is for them, so it is shown unasked. */
+export class Refusal extends Error {
+  readonly headline: string;
+
+  constructor(headline: string, reason: string) {
+    super(reason);
+    this.headline = headline;
+  }
+}
+
 interface ErrorNoticeProps {
   /** A string is shown as it is. */
   error: unknown;
@@ -26,12 +36,13 @@ export function ErrorNotice({ error, headline, children }: ErrorNoticeProps) {
   const { message } = fieldsOf(error);
   // Only an agent's errors are about keys, so `models` is there, even though this also shows a failure to make one.
   const isSiteRefusal = isKeyError(error) && !models.wantsKey(error);
+  const refusal = error instanceof Refusal ? error : undefined;
   return (
     <div part="notice error" role="alert">
       <div class="grow explanation">
-        <p>{headline ?? (isSiteRefusal ? strings.siteRefused : headlineOf(error, strings))}</p>
+        <p>{headline ?? refusal?.headline ?? (isSiteRefusal ? strings.siteRefused : headlineOf(error, strings))}</p>
         {message && (
-          <details>
+          <details open={!!refusal}>
             <summary>{strings.details}</summary>
             <span lang="en">{message}</span>
           </details>

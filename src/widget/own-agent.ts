@@ -4,7 +4,7 @@ import {
   type Agent,
   AgentError,
   clipboardTool,
-  createAgent,
+  type createAgent,
   fetchTool,
   geolocationTool,
   memoryTool,
@@ -36,7 +36,7 @@ export function refuseKeys(element: Element): void {
   );
 }
 
-export function agentFor(element: Element): Agent {
+export function agentFor(element: Element, create: typeof createAgent): Agent {
   const allow = readList(element, "allow");
   const makers = new Map<string, () => Tool>([
     ["fetch", () => fetchTool(allow.length > 0 ? { allow } : {})],
@@ -54,7 +54,7 @@ export function agentFor(element: Element): Agent {
   if (unknown) throw new AgentError("bad_option", `There is no tool "${unknown}". Use: ${known.join(" ")}.`);
 
   const names = [...new Set(listed.map((name) => name.toLowerCase()))];
-  const agent = createAgent({
+  const agent = create({
     name: read(element, "name"),
     system: systemOf(element),
     workerUrl: read(element, "worker-url"),

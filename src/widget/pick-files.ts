@@ -2,7 +2,7 @@
 let picker: HTMLInputElement;
 
 /** Opens the browser's file picker. */
-export function pickFiles(options: { accept: string; multiple?: boolean }, onPick: (files: File[]) => unknown): void {
+export function pickFiles(options: { accept?: string; multiple?: boolean }, onPick: (files: File[]) => unknown): void {
   picker = Object.assign(document.createElement("input"), { type: "file", ...options });
   picker.onchange = () => onPick([...(picker.files ?? [])]);
   picker.click();

@@ -1,6 +1,7 @@
 // What the widget remembers between pages. It is in Web Storage, which can be read without starting the worker.
 
 import type { HostedModel, Remember } from "tabloop";
+import type { Feedback } from "./element-type.ts";
 
 interface OnDevice {
   chatId: string;
@@ -22,8 +23,12 @@ interface InTab {
   draft: string;
   /** Text that was sent before set-up, and is to be answered after it. */
   pending: string;
-  /** The key of the unsent images in IndexedDB. */
+  /** The key of the unsent files in IndexedDB. */
   attachments: number;
+  /** Edits that are not yet sent, by the ids of the chat and the message. */
+  edits: Record<string, { text: string; isOpen: boolean } | undefined>;
+  /** By the id of the answer. */
+  ratings: Record<string, Feedback["rating"]>;
   focused: boolean;
   scroll: { chatId: string; top: number; first: number };
   signingIn: boolean;

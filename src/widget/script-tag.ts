@@ -15,7 +15,7 @@ defineElement(async (source) => {
   const url = new URL("tabloop.local.js", script?.src || document.baseURI).href;
   const { localModel }: typeof import("tabloop/local") = await import(/* @vite-ignore */ url);
   return localModel({ source });
-});
+}, api.createAgent);
 
 const findElement = () =>
   document.querySelector(`tabloop-chat[${TAG_ATTRIBUTE}]`) ?? document.querySelector("tabloop-chat");

@@ -106,7 +106,7 @@ test("an answer and its code are copied as they were written", async () => {
   await eventually(clipboard).toBe("if a_b:\n    print('$x')");
 });
 
-test("a pasted image is sent, one that is removed is not, and another kind of file is refused", async () => {
+test("a pasted image is sent, and an image or a file that is removed is not", async () => {
   const page = await world.inline();
   await field(page).evaluate(
     (field, bytes) => {
@@ -118,7 +118,7 @@ test("a pasted image is sent, one that is removed is not, and another kind of fi
     },
     [...PNG],
   );
-  expect(await page.getByRole("alert").textContent()).toBe("Use a PNG, JPEG, GIF or WebP image.");
+  await press(page, "Remove file");
   await button(page, "Remove the image").first().click();
   await press(page, "Send");
   await sees(page, "OK");

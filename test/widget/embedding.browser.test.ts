@@ -118,7 +118,7 @@ test.for([
     step < 2 ? { calls: [{ name: "double", input: { n: step * 21 } }] } : `**${results}**\n\n\`\`\`\ncode\n\`\`\``;
   const page = await visitUnder(policy, `${scriptTag(world.owner(settings))}<script src="/tools.js"></script>`);
   await press(page, "Open the assistant");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Attach images")]);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Attach files")]);
   await chooser.setFiles({ name: "a.png", mimeType: "image/png", buffer: PNG });
   await ask(page, "Double it");
 

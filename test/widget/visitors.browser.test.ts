@@ -16,6 +16,7 @@ import {
   say,
   scriptTag,
   sees,
+  storedDrafts,
   useWidget,
 } from "./widget.ts";
 
@@ -25,22 +26,11 @@ const keyField = (page) => page.locator("input[type=password]");
 const images = (page) => button(page, "Remove the image");
 
 async function attach(page, count = 1) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Attach images")]);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Attach files")]);
   await chooser.setFiles(Array.from({ length: count }, () => ({ name: "a.png", mimeType: "image/png", buffer: PNG })));
 }
 
 /** How many drafts have files on the disk. */
-const storedDrafts = (page) =>
-  page.evaluate(async () => {
-    if (!(await indexedDB.databases()).some(({ name }) => name === "tabloop-drafts")) return 0;
-    return new Promise((resolve) => {
-      indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
-        result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
-        result.close();
-      };
-    });
-  });
-
 test("neither a double click nor two taps on a bin delete the chat, and a double click removes one image", async () => {
   const page = await world.inline();
   await ask(page, "Keep me");

@@ -59,3 +59,15 @@ export async function ask(page, text) {
 }
 
 export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+
+/** How many sets of unsent files are in IndexedDB. */
+export const storedDrafts = (page) =>
+  page.evaluate(async () => {
+    if (!(await indexedDB.databases()).some(({ name }) => name === "tabloop-drafts")) return 0;
+    return new Promise((resolve) => {
+      indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
+        result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
+        result.close();
+      };
+    });
+  });

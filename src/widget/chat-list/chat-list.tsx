@@ -4,14 +4,13 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChatInfo } from "tabloop";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
+import { download } from "../download.ts";
 import { Notice } from "../notice.tsx";
 import { pickFiles } from "../pick-files.ts";
 import { format } from "../strings/index.ts";
 import { ChatRow } from "./chat-row.tsx";
 
 const PAGE = 50;
-/** How long the browser has to start a download. */
-const DOWNLOAD_MS = 60_000;
 
 export function ChatList({ currentId, onOpen }: { currentId: string | undefined; onOpen(id: string): void }) {
   const { strings } = useWidget();
@@ -79,9 +78,7 @@ function ImportExport() {
   const [imported, setImported] = useState<number>();
 
   async function exportAll() {
-    const href = URL.createObjectURL(new Blob([await agent.export()], { type: "application/json" }));
-    Object.assign(document.createElement("a"), { href, download: "chats.json" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+    download(new File([await agent.export()], "chats.json", { type: "application/json" }));
   }
 
   function importAll([file]: File[]) {

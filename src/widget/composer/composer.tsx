@@ -1,16 +1,17 @@
 import type { RefObject } from "preact";
 import type { Snapshot } from "tabloop";
 import { useWidget } from "../context.ts";
+import { openQuestions } from "../conversation/status.ts";
+import { FileLabel } from "../file-label.tsx";
 import { IconButton } from "../icon.tsx";
-import { isComposing } from "../keyboard.ts";
 import { pickFiles } from "../pick-files.ts";
+import { format } from "../strings/index.ts";
 import { Picture } from "../transcript/picture.tsx";
+import { GrowingField } from "./growing-field.tsx";
 import { usageText } from "./usage-text.ts";
 import type { Draft } from "./use-draft.ts";
 
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-/** More text than this fills the field's greatest height anyway. */
-const SIZER_CHARS = 2000;
 
 interface ComposerProps {
   draft: Draft;
@@ -20,9 +21,11 @@ interface ComposerProps {
 }
 
 export function Composer({ draft, field, snapshot, onStop }: ComposerProps) {
-  const { strings, locale, report } = useWidget();
+  const { strings, locale } = useWidget();
   const { text, files } = draft;
   const canStop = snapshot && snapshot.status !== "idle" && snapshot.status !== "failed";
+
+  const isAnswer = snapshot && files.length === 0 && openQuestions(snapshot).length > 0;
 
   /** For a button that its own action removes or disables. */
   const keepingFocus = (action: () => unknown) => () => {
@@ -30,68 +33,38 @@ export function Composer({ draft, field, snapshot, onStop }: ComposerProps) {
     action();
   };
 
-  function attach(added: File[]) {
-    const images = added.filter((file) => IMAGE_TYPES.includes(file.type));
-    report(images.length < added.length ? strings.badImage : undefined);
-    draft.attach(images);
-  }
-
-  function attachFrom(event: Event, transfer: DataTransfer | null) {
-    if (!transfer?.files.length) return;
-    event.preventDefault();
-    attach([...transfer.files]);
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-    event.preventDefault();
-    draft.send();
-  }
-
   function onPaste(event: ClipboardEvent) {
+    const { clipboardData } = event;
     // A word processor offers a picture of the text that was copied, beside the text.
-    if (!event.clipboardData?.types.includes("text/rtf")) attachFrom(event, event.clipboardData);
+    if (!clipboardData?.files.length || clipboardData.types.includes("text/rtf")) return;
+    event.preventDefault();
+    draft.attach([...clipboardData.files]);
   }
 
   return (
     <div class="compose">
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: a drop is a shortcut for the button inside. */}
-      <div
-        part="composer"
-        onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
-        onDrop={(event) => attachFrom(event, event.dataTransfer)}
-      >
+      <div part="composer">
         <div class="row tray">
           {files.map((file) => (
-            <div key={file}>
-              <Picture image={file} label={file.name} />
-              <IconButton icon="close" label={strings.removeImage} onClick={keepingFocus(() => draft.detach(file))} />
-            </div>
+            <Attachment key={file} file={file} onRemove={keepingFocus(() => draft.detach(file))} />
           ))}
         </div>
         <div class="row">
           <IconButton
-            icon="image"
+            icon="attach"
             label={strings.attach}
-            onClick={() => pickFiles({ accept: IMAGE_TYPES.join(), multiple: true }, attach)}
+            onClick={() => pickFiles({ multiple: true }, draft.attach)}
           />
-          <div class="field grow">
-            {/* An unseen copy of the text makes the field as tall as it needs to be. */}
-            <div aria-hidden="true">{`${text.slice(0, SIZER_CHARS)} `}</div>
-            <textarea
-              ref={field}
-              rows={1}
-              dir="auto"
-              enterkeyhint="send"
-              placeholder={strings.placeholder}
-              aria-label={strings.message}
-              data-autofocus
-              value={text}
-              onInput={({ currentTarget }) => draft.type(currentTarget.value)}
-              onKeyDown={onKeyDown}
-              onPaste={onPaste}
-            />
-          </div>
+          <GrowingField
+            field={field}
+            placeholder={isAnswer ? strings.answerPlaceholder : strings.placeholder}
+            aria-label={strings.message}
+            data-autofocus
+            value={text}
+            onType={draft.type}
+            onEnter={draft.send}
+            onPaste={onPaste}
+          />
           <IconButton part="stop" icon="stop" label={strings.stop} hidden={!canStop} onClick={keepingFocus(onStop)} />
           <IconButton
             part="send"
@@ -103,6 +76,27 @@ export function Composer({ draft, field, snapshot, onStop }: ComposerProps) {
         </div>
       </div>
       <small part="usage">{snapshot && usageText(snapshot.usage, strings, locale)}</small>
+    </div>
+  );
+}
+
+function Attachment({ file, onRemove }: { file: File; onRemove(): void }) {
+  const { strings } = useWidget();
+  const isImage = IMAGE_TYPES.includes(file.type);
+  return (
+    <div>
+      {isImage ? (
+        <Picture image={file} label={file.name} />
+      ) : (
+        <div part="file">
+          <FileLabel file={file} />
+        </div>
+      )}
+      <IconButton
+        icon="close"
+        label={isImage ? strings.removeImage : format(strings.removeFile, file.name)}
+        onClick={onRemove}
+      />
     </div>
   );
 }

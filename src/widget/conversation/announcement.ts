@@ -3,6 +3,9 @@ import type { AllStrings } from "../strings/index.ts";
 import { callLabel } from "../transcript/call-label.ts";
 import { failureOf } from "./status.ts";
 
+/** A program may have thousands waiting. */
+const MOST_CALLS = 20;
+
 /** What a screen reader says when the chat comes to this status. A failure is an alert, which announces itself. */
 export function announcementFor(snapshot: Snapshot, strings: AllStrings): string {
   if (failureOf(snapshot)) return "";
@@ -11,9 +14,8 @@ export function announcementFor(snapshot: Snapshot, strings: AllStrings): string
     case "approval":
     case "question": {
       const parts = snapshot.messages.findLast(({ queued }) => !queued)?.parts ?? [];
-      const labels = parts.flatMap((part) =>
-        part.type === "tool" && part.state === status ? callLabel(part, strings) : [],
-      );
+      const calls = parts.flatMap((part) => (part.type === "tool" && part.state === status ? part : []));
+      const labels = calls.slice(0, MOST_CALLS).map((call) => callLabel(call, strings));
       return `${strings[status]}: ${labels.join(", ")}`;
     }
     case "running":

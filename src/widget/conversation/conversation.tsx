@@ -1,12 +1,15 @@
 // The main screen: one chat's messages, the notice of its status, and the field to write in.
 
-import { useCallback, useLayoutEffect, useRef } from "preact/hooks";
-import type { Chat, Run, Snapshot } from "tabloop";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Chat, Snapshot } from "tabloop";
 import { Composer } from "../composer/composer.tsx";
 import { useDraft } from "../composer/use-draft.ts";
+import { useFileDrop } from "../composer/use-file-drop.ts";
 import { useWidget } from "../context.ts";
+import { Notice } from "../notice.tsx";
 import { Transcript, type TranscriptHandle } from "../transcript/transcript.tsx";
 import { markUnfinishedRun } from "../unfinished-run.ts";
+import { chatActions } from "./actions.ts";
 import { announcementFor } from "./announcement.ts";
 import { failureOf, isUnderWay } from "./status.ts";
 import { RetryNotice, StatusNotice } from "./status-notice.tsx";
@@ -25,47 +28,30 @@ interface ConversationProps {
 
 export function Conversation(props: ConversationProps) {
   const { chat, hidden, connections, modelChanges, setupsDone, onStatus, onNeedsSetup } = props;
-  const { strings, models, saved, announce, report } = useWidget();
+  const context = useWidget();
+  const { strings, models, saved, announce, report } = context;
   const snapshot = useSnapshot(chat);
-  const draft = useDraft(send);
   const field = useRef<HTMLTextAreaElement>(null);
   const transcript = useRef<TranscriptHandle>(null);
-
-  /** Resolves to whether the run began. The failure of one that did is in the snapshot. */
-  async function begin(run: Run): Promise<boolean> {
-    const before = chat.getSnapshot().messages.at(-1);
-    report(undefined);
-    markUnfinishedRun(saved, chat.id, true);
-    transcript.current?.follow();
-    try {
-      await run;
-      return true;
-    } catch (error) {
-      const { messages, error: failure } = chat.getSnapshot();
-      // The agent was closed with the element, and the saved run goes on wherever it is next opened.
-      if (!field.current) return true;
-      if (failure?.message !== (error as Error).message) report(error);
-      return messages.at(-1) !== before;
-    } finally {
-      markUnfinishedRun(saved, chat.id, isUnderWay(chat.getSnapshot()));
-    }
-  }
-
-  async function send(message: (string | File)[]) {
-    // If the worker cannot say, sending tells the user why.
-    if (await models.ready().catch(() => true)) return (await begin(chat.send(message))) ? "sent" : "refused";
-    onNeedsSetup();
-    return "needs_setup";
-  }
-
-  function goOn(start: () => Run) {
-    field.current?.focus();
-    void begin(start());
-  }
-  const retry = useCallback(() => goOn(chat.retry), [chat, saved]);
+  /** A new branch looks like its original, so a notice tells them apart through its first exchange. */
+  const [branch, setBranch] = useState<{ id: string; length: number }>();
+  const actions = useMemo(
+    () =>
+      chatActions(chat, context, {
+        isMounted: () => !!field.current,
+        focusField: () => field.current?.focus(),
+        scrollToEnd: () => transcript.current?.follow(),
+        onNeedsSetup,
+        onBranch: ({ id, getSnapshot }) => setBranch({ id, length: getSnapshot().messages.length }),
+      }),
+    [chat, context],
+  );
+  const draft = useDraft(actions.send);
+  const dropTarget = useFileDrop(draft.attach);
+  const isNewBranch = branch?.id === chat.id && snapshot && snapshot.messages.length <= branch.length + 2;
 
   useLayoutEffect(() => {
-    if (setupsDone > 0 && !draft.sendPending() && failureOf(chat.getSnapshot())) goOn(chat.resume);
+    if (setupsDone > 0 && !draft.sendPending() && failureOf(chat.getSnapshot())) actions.resume();
   }, [setupsDone]);
 
   const wasLoaded = useRef(false);
@@ -83,7 +69,7 @@ export function Conversation(props: ConversationProps) {
   }, [chat, snapshot?.status, snapshot?.reason, snapshot?.error]);
 
   return (
-    <div class="screen" hidden={hidden}>
+    <div class="screen" hidden={hidden} {...dropTarget}>
       <Transcript
         key={chat}
         handle={transcript}
@@ -94,16 +80,17 @@ export function Conversation(props: ConversationProps) {
           field.current?.focus();
           draft.sendSuggestion(text);
         }}
-        onRetry={retry}
+        actions={actions}
       />
       {snapshot && (
         <StatusNotice
           snapshot={snapshot}
           modelChanges={modelChanges}
-          onResume={() => goOn(chat.resume)}
+          onResume={actions.resume}
           onSetUp={onNeedsSetup}
         />
       )}
+      {isNewBranch && <Notice text={strings.branched} />}
       <RetryNotice chat={chat} />
       <Composer
         draft={draft}

@@ -1,4 +1,4 @@
-import type { Snapshot } from "tabloop";
+import type { Snapshot, ToolPart } from "tabloop";
 
 const NO_KEY = { code: "no_key", message: "" } as const;
 
@@ -10,4 +10,11 @@ export function isUnderWay({ status, error }: Snapshot): boolean {
 /** Why the run failed. One that is paused for want of a key has failed, as far as the visitor can tell. */
 export function failureOf({ reason, error }: Snapshot): Snapshot["error"] {
   return reason === "no_key" ? NO_KEY : error;
+}
+
+/** The calls that a message would answer, oldest first. A paused run would not read an answer. */
+export function openQuestions({ status, messages }: Snapshot): ToolPart[] {
+  if (status !== "question" && status !== "approval") return [];
+  const parts = messages.findLast(({ queued }) => !queued)?.parts ?? [];
+  return parts.flatMap((part) => (part.type === "tool" && part.state === "question" ? part : []));
 }

@@ -11,7 +11,7 @@ export const en = {
   placeholder: "Ask anything",
   send: "Send",
   stop: "Stop",
-  attach: "Attach images",
+  attach: "Attach files",
   image: "Image",
   removeImage: "Remove the image",
   badImage: "Use a PNG, JPEG, GIF or WebP image.",
@@ -37,7 +37,7 @@ export const en = {
   emptyAnswer: "The model gave an empty answer",
   awaitsRetry: "This message has no answer yet.",
   partialCost: "at least {}",
-  lostImages: "The attached images could not be kept. Attach them again.",
+  lostFiles: "The attached files could not be kept. Attach them again.",
 };
 
 export const zh: typeof en = {
@@ -53,7 +53,7 @@ export const zh: typeof en = {
   placeholder: "输入问题",
   send: "发送",
   stop: "停止",
-  attach: "添加图片",
+  attach: "添加文件",
   image: "图片",
   removeImage: "移除图片",
   badImage: "请使用 PNG、JPEG、GIF 或 WebP 图片。",
@@ -79,5 +79,5 @@ export const zh: typeof en = {
   emptyAnswer: "模型没有给出任何内容",
   awaitsRetry: "这条消息还没有得到回答。",
   partialCost: "至少 {}",
-  lostImages: "未能保留已添加的图片，请重新添加。",
+  lostFiles: "未能保留已添加的文件，请重新添加。",
 };

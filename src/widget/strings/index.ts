@@ -4,6 +4,7 @@ import * as conversation from "./conversation.ts";
 import * as errors from "./errors.ts";
 import { isChinese } from "./language.ts";
 import * as launcher from "./launcher.ts";
+import * as messages from "./messages.ts";
 import type { RequiredKey } from "./required.ts";
 import * as setup from "./setup.ts";
 import * as tools from "./tools.ts";
@@ -11,6 +12,7 @@ import * as tools from "./tools.ts";
 const ENGLISH = {
   ...launcher.en,
   ...conversation.en,
+  ...messages.en,
   ...calls.en,
   ...tools.en,
   ...chatList.en,
@@ -20,6 +22,7 @@ const ENGLISH = {
 const CHINESE: AllStrings = {
   ...launcher.zh,
   ...conversation.zh,
+  ...messages.zh,
   ...calls.zh,
   ...tools.zh,
   ...chatList.zh,

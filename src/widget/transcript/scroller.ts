@@ -28,7 +28,7 @@ export class Scroller {
     log.addEventListener("scroll", () => this.#read(log));
     log.addEventListener("click", ({ target }) => {
       // What the reader unfolds must not scroll away. The resize that follows says whether the end is still in view.
-      if ((target as Element).closest("summary")) this.isFollowing = false;
+      if ((target as Element).closest("summary, [aria-expanded]")) this.isFollowing = false;
     });
     const observer = new ResizeObserver(() => this.settle());
     for (const box of [log, ...log.children]) observer.observe(box);

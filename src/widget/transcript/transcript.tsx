@@ -5,6 +5,7 @@ import { useImperativeHandle, useLayoutEffect, useRef, useState } from "preact/h
 import type { Chat, Message, Snapshot } from "tabloop";
 import { Button } from "../button.tsx";
 import { useWidget } from "../context.ts";
+import type { Actions } from "../conversation/actions.ts";
 import { Icon, IconButton } from "../icon.tsx";
 import { readLastAnswer } from "./last-answer.ts";
 import { MessageView, NoAnswer, type Place } from "./message.tsx";
@@ -33,10 +34,10 @@ interface TranscriptProps {
   /** It changes when the element is moved, which resets the scroll position. */
   connections: number;
   onSuggestion(text: string): void;
-  onRetry(): void;
+  actions: Actions;
 }
 
-export function Transcript({ handle, chat, snapshot, connections, onSuggestion, onRetry }: TranscriptProps) {
+export function Transcript({ handle, chat, snapshot, connections, onSuggestion, actions }: TranscriptProps) {
   const { strings, saved } = useWidget();
   const { messages = [], status } = snapshot ?? {};
   const log = useRef<HTMLDivElement>(null);
@@ -94,7 +95,7 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
     if (message === last && status === "running") return <WorkingDots />;
     if (message.role !== "user" || message.queued) return undefined;
     if (message !== last) return next?.role === "user" && <NoAnswer text={strings.unanswered} />;
-    return status === "idle" && !snapshot?.reason && <NoAnswer text={strings.stopped} onRetry={onRetry} />;
+    return status === "idle" && !snapshot?.reason && <NoAnswer text={strings.stopped} onRetry={actions.retry} />;
   }
 
   return (
@@ -111,7 +112,7 @@ export function Transcript({ handle, chat, snapshot, connections, onSuggestion, 
                 chat={chat}
                 message={message}
                 place={message === last ? lastPlace : "earlier"}
-                onRetry={onRetry}
+                actions={actions}
               />
               {markAfter(message, shown[index + 1])}
             </Fragment>
