@@ -18,6 +18,7 @@ import {
 import type { LocalModel } from "tabloop/local";
 import { hasRouter, KEY_ATTRIBUTE, read, readList } from "./attributes.ts";
 import { loadOperate, loadWebMcp } from "./extras.ts";
+import { searchTools } from "./search/search-tool.ts";
 import type { ModelOffer } from "./setup/model-choice.ts";
 import { sitePrompt } from "./site-prompt.ts";
 
@@ -54,12 +55,15 @@ export function agentFor(element: Element, create: typeof createAgent): Agent {
   if (unknown) throw new AgentError("bad_option", `There is no tool "${unknown}". Use: ${known.join(" ")}.`);
 
   const names = [...new Set(listed.map((name) => name.toLowerCase()))];
+  const tools = names.flatMap((name) => makers.get(name)?.() ?? []);
   const agent = create({
     name: read(element, "name"),
     system: systemOf(element),
     workerUrl: read(element, "worker-url"),
-    tools: names.flatMap((name) => makers.get(name)?.() ?? []),
+    tools,
   });
+  const search = tools.find(({ name }) => name === "search_site");
+  if (search) searchTools.set(agent, search);
   for (const name of names) LOADERS.get(name)?.(agent).catch(console.warn);
   return agent;
 }

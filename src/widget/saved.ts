@@ -2,6 +2,7 @@
 
 import type { HostedModel, Remember } from "tabloop";
 import type { Feedback } from "./element-type.ts";
+import type { Searched } from "./search/use-search.ts";
 
 interface OnDevice {
   chatId: string;
@@ -29,6 +30,7 @@ interface InTab {
   edits: Record<string, { text: string; isOpen: boolean } | undefined>;
   /** By the id of the answer. */
   ratings: Record<string, Feedback["rating"]>;
+  searched: Searched;
   focused: boolean;
   scroll: { chatId: string; top: number; first: number };
   signingIn: boolean;

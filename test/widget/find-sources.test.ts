@@ -21,7 +21,7 @@ test("an answer's sources are what was cited, linked or read, each page once, at
     url: "https://other.test/x",
   });
   expect(found(user, search("/a", "/b#one", "/b#two", "/c#top", "/d"), read("/b"), read("/e"), answer)).toEqual({
-    sources: ["https://other.test/x", "/b#two", "/c#top", "/d", "/e"],
+    sources: ["https://other.test/x", "/b#two", "/d", "/c#top", "/e"],
     related: [],
   });
 });

@@ -58,7 +58,7 @@ const drop = (page, files) =>
 test("a message during a run answers the oldest question, and else steers", async () => {
   const questions = [{ name: "guests" }, { name: "ask_user", input: { question: "Which day?" } }];
   world.server.answer = ({ step, lastUserText }) =>
-    lastUserText === "Paris" ? { calls: step ? [{ name: "pay" }] : questions } : "Lisbon it is.";
+    lastUserText.includes("Paris") ? { calls: step ? [{ name: "pay" }] : questions } : "Lisbon it is.";
   const page = await visit();
   await say(page, "Paris");
   await eventually(() => part(page, "question").count()).toBe(2);
@@ -110,7 +110,7 @@ test("files outlast a reload, reach the model and come back, and one that is ref
 
 test("an edit warns of effects, keeps its text and its files, and replaces or branches", async () => {
   world.server.answer = ({ step, lastUserText }) =>
-    lastUserText.endsWith("Paris") && !step
+    lastUserText.includes("Paris") && !step
       ? { calls: [{ name: "book" }, { name: "search_site", input: { query: "x" } }] }
       : "Done.";
   const page = await visit();

@@ -7,6 +7,8 @@ import { useDraft } from "../composer/use-draft.ts";
 import { useFileDrop } from "../composer/use-file-drop.ts";
 import { useWidget } from "../context.ts";
 import { Notice } from "../notice.tsx";
+import { SearchResults } from "../search/search-results.tsx";
+import { useSearch } from "../search/use-search.ts";
 import { Transcript, type TranscriptHandle } from "../transcript/transcript.tsx";
 import { markUnfinishedRun } from "../unfinished-run.ts";
 import { chatActions } from "./actions.ts";
@@ -46,12 +48,21 @@ export function Conversation(props: ConversationProps) {
       }),
     [chat, context],
   );
-  const draft = useDraft(actions.send);
+  const search = useSearch(chat);
+  const draft = useDraft(async (text, files) =>
+    (await search.take(text, files)) ? "sent" : actions.send(text, files),
+  );
   const dropTarget = useFileDrop(draft.attach);
   const isNewBranch = branch?.id === chat.id && snapshot && snapshot.messages.length <= branch.length + 2;
 
+  function ask(text: string) {
+    field.current?.focus();
+    void draft.sendSuggestion(text);
+  }
+
   useLayoutEffect(() => {
-    if (setupsDone > 0 && !draft.sendPending() && failureOf(chat.getSnapshot())) actions.resume();
+    if (setupsDone === 0 || draft.sendPending() || search.handOver(draft.sendSuggestion)) return;
+    if (failureOf(chat.getSnapshot())) actions.resume();
   }, [setupsDone]);
 
   const wasLoaded = useRef(false);
@@ -70,18 +81,19 @@ export function Conversation(props: ConversationProps) {
 
   return (
     <div class="screen" hidden={hidden} {...dropTarget}>
-      <Transcript
-        key={chat}
-        handle={transcript}
-        chat={chat}
-        snapshot={snapshot}
-        connections={connections}
-        onSuggestion={(text) => {
-          field.current?.focus();
-          draft.sendSuggestion(text);
-        }}
-        actions={actions}
-      />
+      {search.question ? (
+        <SearchResults search={search} onAsk={ask} onSetUp={() => onNeedsSetup()} />
+      ) : (
+        <Transcript
+          key={chat}
+          handle={transcript}
+          chat={chat}
+          snapshot={snapshot}
+          connections={connections}
+          onSuggestion={ask}
+          actions={actions}
+        />
+      )}
       {snapshot && (
         <StatusNotice
           snapshot={snapshot}
