@@ -66,8 +66,9 @@ export function operateTools(options: OperateOptions = {}): Tool[] {
     input: v.object({ steps: v.pipe(v.array(STEP), v.minLength(1), v.maxLength(MAX_STEPS)) }),
     label: ({ steps }) =>
       [
-        approval === "run" ? "Use this site until your request is done. Next:" : "Use this page:",
+        "Use the page",
         ...steps.map(stepInWords),
+        ...(approval === "run" ? ["Allowing this covers later steps of this request, but not sending a form."] : []),
       ].join("\n"),
     needsApproval: ({ steps }) =>
       approval === "always" || (approval === "run" && steps.some((step) => step.do !== "scroll")),

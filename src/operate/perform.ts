@@ -8,12 +8,13 @@ import { parseKey, press } from "./act/keyboard.ts";
 import { click, focus, moveTo, reach, surfaceOf } from "./act/pointer.ts";
 import { scroll } from "./act/scroll.ts";
 import { QUIET_MS, watchActivity } from "./act/settle.ts";
+import { isForeign } from "./address.ts";
 import { isSubmitter } from "./guards/form.ts";
 import { CONFIRM, type Held, holdForm, intercept, refusalOf } from "./guards/intercept.ts";
 import { isCardNumber, isSecret, SECRET_ADVICE } from "./guards/secrets.ts";
 import { visitorHasActed, watchVisitor } from "./guards/visitor.ts";
 import { isUncertain, noteRunning } from "./page-loads.ts";
-import { resolve } from "./references.ts";
+import { elementOf, resolve } from "./references.ts";
 import { isDisabled } from "./see/describe.ts";
 import { type Step, stepInWords } from "./step.ts";
 import { ancestry, closest, focusedElement, IGNORED, is, isOnPage } from "./tree.ts";
@@ -62,6 +63,14 @@ export async function performStep(step: Step, call: Call): Promise<Performed> {
   }
   const isDebounced = step.do === "hover" || (step.do === "fill" && element.matches(MAY_SUGGEST));
   return watched({ element, action: words, quietMs: isDebounced ? DEBOUNCED_MS : QUIET_MS, act }, call);
+}
+
+/** As far as can be told beforehand. */
+export function willBeHeld({ do: action, ref }: Step): boolean {
+  const element = ref && elementOf(ref);
+  if (!element || action === "scroll") return false;
+  const leaves = is(element, "a") && URL.canParse(element.href) && isForeign(element.href);
+  return Boolean(closest(element, CONFIRM)) || (action === "click" && (leaves || isSubmitter(element)));
 }
 
 /** Does what was held back. `action` names it across page loads. */

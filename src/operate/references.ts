@@ -75,6 +75,11 @@ export function noteNamesakes(elements: Element[]): void {
   }
 }
 
+/** Unchecked: only `resolve` gives an element that may be used. */
+export function elementOf(ref: string): HTMLElement | undefined {
+  return byRef.get(ref)?.element.deref();
+}
+
 export function hasReference(element: Element): boolean {
   return byElement.has(element);
 }

@@ -8,7 +8,7 @@ import type { Tool } from "../tools/define.ts";
 import type { FormIdentity } from "./guards/form.ts";
 import type { Held } from "./guards/intercept.ts";
 import { isUncertain, loadedThisPage } from "./page-loads.ts";
-import { type Call, type Performed, performHeld, performStep } from "./perform.ts";
+import { type Call, type Performed, performHeld, performStep, willBeHeld } from "./perform.ts";
 import { STEP, type Step, stepInWords } from "./step.ts";
 
 /** A call that finishes a step which was held back. */
@@ -66,7 +66,9 @@ export function stepTools(formsNeedApproval: boolean): Tool[] {
     ...shared,
     name: "page_step",
     input: v.object({ step: STEP, page: v.optional(v.string()) }),
-    label: ({ step }) => stepInWords(step),
+    // The card of a click that is held back must not say that it is done.
+    label: ({ step }) =>
+      stepInWords(step).replace(/^\w/, (first) => (willBeHeld(step) ? `Get ready to ${first.toLowerCase()}` : first)),
     async run({ step, page }, call) {
       if (page && page !== pageId) throw new Error("The tab loaded a page before it could run.");
       return toResult(await performStep(step, call));

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { inWords } from "./references.ts";
-import { oneLine, quote } from "./text.ts";
+import { oneLine, quoteValue } from "./text.ts";
 
 const ACTIONS = ["click", "fill", "select", "press", "hover", "scroll"] as const;
 
@@ -31,9 +31,9 @@ export function stepInWords({ do: action, ref, value = "" }: Step): string {
     case "click":
       return `Click ${subject}`;
     case "fill":
-      return `Fill ${subject} with ${quote(value)}`;
+      return `Fill ${subject} with ${quoteValue(value)}`;
     case "select":
-      return `Choose ${quote(value)} in ${subject}`;
+      return `Choose ${quoteValue(value)} in ${subject}`;
     case "press":
       return `Press ${oneLine(value, 30) || "Space"} in ${subject}`;
     case "hover":

@@ -3,6 +3,10 @@ import { yieldIfDue } from "./time-slice.ts";
 /** The pseudo-class, and not an escaped class name such as Tailwind's `md\:hover\:flex`. */
 export const HOVER = /(?<!\\):hover\b/g;
 
+export const HOVER_ATTRIBUTE = "data-tabloop-hover";
+/** What `:hover` becomes in a rule that steps can trigger, as a browser writes it back. */
+export const EXTENDED_HOVER = `:is(:hover, [${HOVER_ATTRIBUTE}])`;
+
 /** The rules with a selector that apply in a document or shadow root, at any depth. */
 export async function styleRulesOf(root: Document | ShadowRoot): Promise<CSSStyleRule[]> {
   const found: CSSStyleRule[] = [];

@@ -6,3 +6,8 @@ export function oneLine(text: string, max = Number.POSITIVE_INFINITY): string {
 
 /** In quotes and escaped, so that a page's text cannot pass for the words around it. */
 export const quote: (text: string) => string = JSON.stringify;
+
+/** A value as the visitor reads it in an approval, where each has one line. */
+export function quoteValue(text: string): string {
+  return `"${text.replace(/\r?\n/g, " / ")}"`;
+}

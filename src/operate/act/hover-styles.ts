@@ -1,10 +1,8 @@
 // Events from a script do not make `:hover` match, so a menu that is made of CSS alone would never open.
 
-import { HOVER, styleRulesOf, togglesVisibility } from "../style-rules.ts";
+import { EXTENDED_HOVER, HOVER, HOVER_ATTRIBUTE, styleRulesOf, togglesVisibility } from "../style-rules.ts";
 import { yieldIfDue } from "../time-slice.ts";
 import { ancestry, rootOf } from "../tree.ts";
-
-const ATTRIBUTE = "data-tabloop-hover";
 
 let marked: Element[] = [];
 let isEnabled = false;
@@ -15,9 +13,9 @@ export async function enableHoverStyles(element: Element): Promise<void> {
     for (const rule of await styleRulesOf(root)) {
       await yieldIfDue();
       const { selectorText } = rule;
-      if (!selectorText.includes(":hover") || selectorText.includes(ATTRIBUTE)) continue;
+      if (!selectorText.includes(":hover") || selectorText.includes(HOVER_ATTRIBUTE)) continue;
       if (togglesVisibility(rule) || rule.cssRules?.length) {
-        rule.selectorText = selectorText.replace(HOVER, `:is(:hover,[${ATTRIBUTE}])`);
+        rule.selectorText = selectorText.replace(HOVER, EXTENDED_HOVER);
         isEnabled = true;
       }
     }
@@ -26,6 +24,6 @@ export async function enableHoverStyles(element: Element): Promise<void> {
 
 export function markHovered(path: Element[]): void {
   if (!isEnabled) return;
-  for (const element of new Set([...marked, ...path])) element.toggleAttribute(ATTRIBUTE, path.includes(element));
+  for (const element of new Set([...marked, ...path])) element.toggleAttribute(HOVER_ATTRIBUTE, path.includes(element));
   marked = path;
 }

@@ -3,7 +3,7 @@
 import { fieldsOf, isSubmitter } from "../guards/form.ts";
 import { isOffered } from "../see/describe.ts";
 import { closest, IGNORED, is, isRendered, rootOf, windowOf } from "../tree.ts";
-import { focus } from "./pointer.ts";
+import { focus, isWidgetModal } from "./pointer.ts";
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 export type Key = KeyboardEventInit & { key: string };
@@ -121,6 +121,8 @@ export function edit(field: TextField, value: string, data: string | null): void
 /** Editors such as Lexical cancel `beforeinput` and make the change themselves. `execCommand` sends no such event. */
 export function editContent(element: HTMLElement, data: string | null): void {
   if (!sendInput(element, "beforeinput", data === null ? "deleteContentBackward" : "insertText", data)) return;
+  // The command acts on what has the focus, which would be the chat's own text box.
+  if (isWidgetModal()) throw new Error("It cannot be edited while the chat fills the screen. Ask the user to do it.");
   element.ownerDocument.execCommand(data === null ? "delete" : "insertText", false, data ?? "");
 }
 

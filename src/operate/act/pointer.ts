@@ -16,6 +16,12 @@ const FOCUSABLE = "a[href],button,input,select,textarea,summary,[tabindex],[cont
 const POINTS = [0.5, 0.1, 0.9].flatMap((y) => [0.5, 0.1, 0.9].map((x) => [x, y] as const));
 
 let hovered: HTMLElement[] = [];
+let lastFocused: HTMLElement | undefined;
+
+/** On a phone the widget is a modal dialog. The page behind it is then inert: it takes no hit tests and no focus. */
+export function isWidgetModal(): boolean {
+  return Boolean(document.querySelector("tabloop-chat")?.shadowRoot?.querySelector(":modal"));
+}
 
 /** What a person would aim at: the element, or the label of one that is hidden. */
 export function surfaceOf(element: HTMLElement): HTMLElement {
@@ -68,10 +74,12 @@ function spotsOn(surface: HTMLElement): Spot[] {
 
 /** What is in front at a point of the element's window. The widget does not count: the visitor is looking at it. */
 function hitTest(element: HTMLElement, x: number, y: number): HTMLElement | undefined {
+  if (isWidgetModal() && element.ownerDocument === document) {
+    const dialog = document.querySelector<HTMLElement>("dialog:modal");
+    return dialog && !closest(element, "dialog:modal") ? dialog : element;
+  }
   const hits = element.ownerDocument.elementsFromPoint(x, y);
   let hit = hits.find((each) => !each.matches("tabloop-chat"));
-  // On a small screen the widget is modal, which takes all else out of hit tests.
-  if (element.ownerDocument.querySelector("tabloop-chat")?.shadowRoot?.querySelector(":modal")) return element;
   while (hit?.shadowRoot) {
     const root: ShadowRoot = hit.shadowRoot;
     const inner = root.elementsFromPoint(x, y).find((each) => each.getRootNode() === root);
@@ -129,12 +137,13 @@ export function click(spot: Spot): void {
 
 /** Moves the focus to an element, or off the page's elements. */
 export function focus(element: HTMLElement | undefined): void {
-  const before = focusedElement();
+  const before = isWidgetModal() ? lastFocused : focusedElement();
+  lastFocused = element;
   if (before === element) return;
   if (element) element.focus({ preventScroll: true });
   else before?.blur();
-  // A window that is in the background sends no focus events.
-  if (document.hasFocus()) return;
+  // Neither a window in the background nor an inert page sends focus events.
+  if (document.hasFocus() && !isWidgetModal()) return;
   const events = [
     [before, "blur", element],
     [before, "focusout", element],

@@ -2,7 +2,7 @@
 
 import { isForeign, shortAddress } from "../address.ts";
 import { nameOf } from "../see/name.ts";
-import { oneLine, quote } from "../text.ts";
+import { oneLine, quote, quoteValue } from "../text.ts";
 import { closest, IGNORED, is, isRendered, windowOf } from "../tree.ts";
 import { isSecret } from "./secrets.ts";
 
@@ -60,7 +60,7 @@ function describeField(field: Field): string {
   if (isSecret(field) || (isHidden && OPAQUE.test(field.name))) return `${name}: (not shown)`;
   if (/^(checkbox|radio)$/.test(field.type)) return `${name}: checked`;
   const value = is(field, "select") ? [...field.selectedOptions].map(({ label }) => label).join(", ") : field.value;
-  return `${name}: ${quote(String(value))}`;
+  return `${name}: ${quoteValue(String(value))}`;
 }
 
 export function submissionInWords({ identity: { address, values }, hidden }: Submission): string {

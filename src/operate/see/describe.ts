@@ -6,7 +6,7 @@ import { referenceTo } from "../references.ts";
 import { oneLine, quote } from "../text.ts";
 import { childrenOf, closest, IGNORED, is, isElement, isRendered } from "../tree.ts";
 import { hintsOf, nameOf } from "./name.ts";
-import { CLICKABLE, isScrollable, SCROLLABLE } from "./role.ts";
+import { isScrollable, SCROLLABLE } from "./role.ts";
 
 const MAX_VALUE = 1000;
 const MAX_OPTIONS = 40;
@@ -18,7 +18,9 @@ export function describeControl(element: HTMLElement, role: string, text: string
   const details = isSecret(element)
     ? [(element as HTMLInputElement).value ? "filled" : "empty", "(only the user may fill this)"]
     : [...valuesOf(element, role), ...statesOf(element)];
-  const words = name ? `${role === CLICKABLE ? "" : `the ${role} `}${quote(oneLine(name, 80))}` : `the ${title}`;
+  const words = name
+    ? `${/^(button|link)$/.test(role) ? `the ${role} ` : ""}${quote(oneLine(name, 80))}`
+    : `the ${title}`;
   return [`[${referenceTo(element, words)}]`, title, ...details].join(" ");
 }
 

@@ -21,7 +21,9 @@ export function nameOf(element: Element): string {
         getComputedStyle: (each) =>
           each === element ? displayed("inline") : isPrivate(each) ? displayed("none") : getComputedStyle(each),
       });
-  return oneLine(name || element.getAttribute("placeholder") || "", MAX_NAME);
+  // An element with the attribute `hidden` has no accessible name at all.
+  const label = !name && (element as HTMLInputElement).labels?.[0];
+  return oneLine(name || (label && firstText(label)) || element.getAttribute("placeholder") || "", MAX_NAME);
 }
 
 /** What `aria-labelledby` points at is read even when it is hidden. */

@@ -1,7 +1,7 @@
 // Which elements are controls.
 
 import { getRole } from "dom-accessibility-api";
-import { HOVER, styleRulesOf, togglesVisibility } from "../style-rules.ts";
+import { EXTENDED_HOVER, HOVER, styleRulesOf, togglesVisibility } from "../style-rules.ts";
 import { is, windowOf } from "../tree.ts";
 
 /** The role that a view gives a `div` or `span` that acts as a button. */
@@ -33,7 +33,8 @@ export function isClickable(element: HTMLElement, hasOwnPointer: boolean, pointe
     hasOwnPointer ||
     hasClickListener(element) ||
     element.matches("[tabindex]:not([tabindex^='-'],[role],pre),[aria-haspopup],.btn,.button") ||
-    (pointerSelector !== "" && element.matches(pointerSelector));
+    // `:is()` passes over what it cannot match, such as a pseudo-element.
+    element.matches(`:is(${pointerSelector})`);
   return looksClickable && !is(element, "body") && !element.getElementsByTagName("*")[MAX_DESCENDANTS];
 }
 
@@ -56,15 +57,15 @@ function hasClickListener(element: HTMLElement): boolean {
  */
 export async function pointerSelectorOf(root: Document | ShadowRoot): Promise<string> {
   const selectors = (await styleRulesOf(root)).flatMap((rule) => {
-    const { selectorText, style } = rule;
-    if (style.cursor === "pointer") return selectorText.replace(HOVER, "");
+    const selectorText = rule.selectorText.replaceAll(EXTENDED_HOVER, ":hover");
+    if (rule.style.cursor === "pointer") return selectorText.replace(HOVER, "");
     const opensMenu = selectorText.includes(":hover") && togglesVisibility(rule);
     return opensMenu
       ? selectorText.split(",").flatMap((each) => /^([^(]*[^\\]):hover[ >+~]/.exec(each)?.[1] ?? [])
       : [];
   });
   // Outside its parent rule, a nested selector would match the wrong elements.
-  return selectors.filter((each) => !each.includes("&") && CSS.supports(`selector(:is(${each}))`)).join();
+  return selectors.filter((each) => !each.includes("&")).join();
 }
 
 export function isScrollable(element: Element, { overflowX, overflowY } = getComputedStyle(element)): boolean {
