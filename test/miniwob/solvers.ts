@@ -9,7 +9,7 @@ const click = (ref) => ({ do: "click", ref });
 const fill = (ref, value) => ({ do: "fill", ref, value });
 const press = (ref, value) => ({ do: "press", ref, value });
 const clickOn = (view, wanted) => click(refIn(view, wanted));
-const submit = (view) => clickOn(view, "Submit");
+const submit = (view) => clickOn(view, /button "Submit"/);
 const withRole = (view, role) => controlsIn(view).filter((control) => control.role === role);
 const firstField = (view) => withRole(view, "textbox")[0].ref;
 const read = (view, pattern) => pattern.exec(view).slice(1);
@@ -66,9 +66,10 @@ export const SOLVERS = {
   },
   *"button-delay"(view) {
     const [seconds] = read(view, /wait (\d) seconds/);
+    const start = performance.now();
     yield [clickOn(view, "ONE")];
-    // The steps around the wait take time too.
-    yield seconds * 1000 - 400;
+    // Between the two clicks lie the rest of that call and the start of the next.
+    yield Math.max(0, seconds * 1000 - (performance.now() - start));
     yield [clickOn(view, "TWO")];
   },
   *"buy-ticket"(view) {
