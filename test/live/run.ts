@@ -5,10 +5,11 @@ import buildForTests from "../support/build.ts";
 import { launchOptions } from "../support/launch.ts";
 import { startSite } from "../support/site.ts";
 import { FORM_TASK } from "./form.ts";
+import { PROGRAM_TASKS } from "./program.ts";
 import { perform, TASKS } from "./tasks.ts";
 
-// The form comes last, as it opens a page of its own.
-const tasks = [...TASKS, FORM_TASK].filter(({ name }) => name.includes(process.argv[2] ?? ""));
+// The later tasks open pages of their own.
+const tasks = [...TASKS, ...PROGRAM_TASKS, FORM_TASK].filter(({ name }) => name.includes(process.argv[2] ?? ""));
 
 const { LIVE_PROVIDER = "openai-compatible", LIVE_BASE_URL, LIVE_MODEL, LIVE_API_KEY } = process.env;
 if (!LIVE_MODEL || (LIVE_PROVIDER === "openai-compatible" && !LIVE_BASE_URL)) {
