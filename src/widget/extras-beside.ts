@@ -20,3 +20,4 @@ export const loadHighlighter: typeof Extras.loadHighlighter = () => importBeside
 export const loadEntities: typeof Extras.loadEntities = () => importBeside("tabloop.entities.js");
 export const loadOperate: typeof Extras.loadOperate = () => importBeside("tabloop.operate.js");
 export const loadWebMcp: typeof Extras.loadWebMcp = () => importBeside("tabloop.webmcp.js");
+export const loadCode: typeof Extras.loadCode = () => importBeside("tabloop.code.js");

@@ -6,3 +6,4 @@ export const loadHighlighter = () => import("./markdown/highlight.ts");
 export const loadEntities = () => import("./markdown/entities.ts");
 export const loadOperate = () => import("tabloop/operate");
 export const loadWebMcp = () => import("tabloop/webmcp");
+export const loadCode = () => import("tabloop/code");

@@ -14,7 +14,7 @@ const PATHS = {
   settings: "M4 8h16M4 16h16M9 5v6M15 13v6",
   attach: "M18 8v8a6 6 0 0 1-12 0V6a4 4 0 0 1 8 0v10a2 2 0 0 1-4 0V8",
   file: "M6 3h8l5 5v13H6zM13 3v6h6",
-  branch: "M7 3v18M7 16c0-5 11-2 11-11M14 8l4-4 4 4",
+  branch: "M12 21v-9L4 4M12 12l8-8M4 9V4h5M15 4h5v5",
   thumb: "M3 11v9M7 20v-9l4-8 3 1-1 6h8l-2 10z",
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   done: "M5 13l4 4L19 7",

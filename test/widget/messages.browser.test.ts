@@ -141,7 +141,8 @@ test("an edit warns of effects, keeps its text and its files, and replaces or br
   ]);
 
   await press(page, "Chats");
-  await page.getByRole("button", { name: "Paris" }).click();
+  await page.getByText("Branch: Paris").waitFor();
+  await page.getByRole("button", { name: /^Paris/ }).click();
   await eventually(() => userTexts(page)).toEqual(["Paris"]);
   await press(page, "Edit");
   await editor(page).fill("Rome");

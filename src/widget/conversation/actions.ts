@@ -3,6 +3,7 @@
 import type { Chat, ImagePart, Message, Run, SendOptions } from "tabloop";
 import type { Context } from "../context.ts";
 import { textOf } from "../message-text.ts";
+import { format } from "../strings/index.ts";
 import { markUnfinishedRun } from "../unfinished-run.ts";
 import { answerRefusal, attachmentRefusal } from "./refusal.ts";
 import { isUnderWay, openQuestions } from "./status.ts";
@@ -22,7 +23,8 @@ interface View {
 
 export type Actions = ReturnType<typeof chatActions>;
 
-export function chatActions(chat: Chat, { models, saved, strings, report, showChat }: Context, view: View) {
+export function chatActions(chat: Chat, context: Context, view: View) {
+  const { agent, models, saved, strings, report, showChat } = context;
   /** The questions whose answers are on their way. The snapshot still shows them as open. */
   const answering = new Set<string>();
 
@@ -86,6 +88,9 @@ export function chatActions(chat: Chat, { models, saved, strings, report, showCh
 
   async function branchBefore(messageId: string | undefined): Promise<Chat> {
     const branch = await chat.fork(messageId);
+    // It begins with its original's title, and the list could not tell the two apart.
+    const listed = (await agent.chats.list()).find(({ id }) => id === branch.id);
+    if (listed) await agent.chats.rename(branch.id, format(strings.branchTitle, listed.title));
     view.onBranch(branch);
     showChat(branch);
     return branch;

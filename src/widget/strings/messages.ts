@@ -17,6 +17,7 @@ export const en = {
   moreEffects: "and {} more",
   sendInBranch: "Branch",
   branch: "Branch from here",
+  branchTitle: "Branch: {}",
   branched: "This is a new branch. The original is in the list of chats.",
 
   sources: "Sources",
@@ -44,6 +45,7 @@ export const zh: typeof en = {
   moreEffects: "另有 {} 项",
   sendInBranch: "新建分支",
   branch: "从这里新建分支",
+  branchTitle: "分支：{}",
   branched: "这是新的分支，原对话仍在对话列表中。",
 
   sources: "来源",
