@@ -12,6 +12,13 @@ export const en = {
   denied: "Denied",
   cancelled: "Cancelled",
   interrupted: "Outcome unknown",
+  decline: "Decline to answer",
+  yourAnswer: "Your answer",
+  wholeResult: "Show the whole result",
+  earlierCalls: "Show earlier calls",
+  callCount: "{} calls",
+  allowThese: "Allow these {}",
+  denyThese: "Deny these {}",
 };
 
 export const zh: typeof en = {
@@ -28,4 +35,11 @@ export const zh: typeof en = {
   denied: "已拒绝",
   cancelled: "已取消",
   interrupted: "结果未知",
+  decline: "不回答",
+  yourAnswer: "你的回答",
+  wholeResult: "显示完整结果",
+  earlierCalls: "显示更早的调用",
+  callCount: "{} 次调用",
+  allowThese: "允许这 {} 项",
+  denyThese: "拒绝这 {} 项",
 };

@@ -38,8 +38,10 @@ const MEMORY_ACTIONS = new Map<unknown, Key>([
 /** The title of a call's card: the tool's own label, or what a built-in tool is doing, or else the tool's name. */
 export function callLabel(call: ToolPart, strings: AllStrings): string {
   const { name, label, state } = call;
-  if (label) return label;
+  // The label of use_page is a request for approval. Afterwards, its children say what it did.
+  if (label && (name !== "use_page" || state === "approval")) return label;
   const input: Input = Object(call.input);
+  if (name === "ask_user" && typeof input.question === "string") return input.question.trim() || strings.toolAskUser;
   const [key, subject] = BUILT_IN.get(name)?.(input) ?? [];
   if (key) return format(strings[key], shorten(subject));
 
@@ -48,6 +50,11 @@ export function callLabel(call: ToolPart, strings: AllStrings): string {
   const action = (name === "memory" || isMemory) && MEMORY_ACTIONS.get(input.action);
   const collection = name === "memory" ? strings.memory : name;
   return action ? format(strings[action], collection.replaceAll("_", " ")) : collection;
+}
+
+/** Whether it operates the page. Its label then says in words what its input says in references such as e12. */
+export function isAboutPage({ name, label, parentId }: ToolPart): boolean {
+  return !!label && (name === "use_page" || (!!parentId && (name === "send_form" || name === "confirm_step")));
 }
 
 /** While the arguments stream, there is no subject yet. */
