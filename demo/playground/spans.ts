@@ -9,12 +9,20 @@ export interface Span {
   to: number;
 }
 
+export interface TimedCall {
+  call: ToolPart;
+  /** A call that is yet to run has no span, and one that was refused has an empty one. */
+  span: Span | undefined;
+  /** The calls that this one made. */
+  made: TimedCall[];
+}
+
 export interface TimedStep {
   id: string;
   /** While the model was answering. */
   answer: Span;
-  /** A call that is yet to run has no span, and one that was refused has an empty one. */
-  calls: { call: ToolPart; span: Span | undefined }[];
+  /** Those that the model made. */
+  calls: TimedCall[];
 }
 
 export interface TimedRun {
@@ -83,14 +91,27 @@ function toStep(
   // Between the two lies any time in which the chat had failed, was paused or was closed.
   const requestedAt = isAnswering && now ? message.createdAt : dates.findLast((date) => date < message.createdAt);
   const from = Math.max(earliest, since(requestedAt ?? 0));
+  const byParent = new Map<string | undefined, ToolPart[]>(calls.map(({ parentId }) => [parentId, []]));
+  for (const call of calls) byParent.get(call.parentId)?.push(call);
+  const callsOf = (parentId?: string): TimedCall[] =>
+    (byParent.get(parentId) ?? []).map((call) => ({ call, span: spanOf(call), made: callsOf(call.callId) }));
+
+  function spanOf({ startedAt, endedAt }: ToolPart): Span | undefined {
+    const start = startedAt ?? endedAt;
+    return start === undefined ? undefined : { from: since(start), to: since(Math.max(start, endedAt ?? now ?? 0)) };
+  }
+
   return {
     id: message.id,
     // A saved step is dated by the end of the model's answer.
     answer: { from, to: Math.max(from, since((isAnswering && now) || message.createdAt)) },
-    calls: calls.map((call) => {
-      const start = call.startedAt ?? call.endedAt;
-      if (start === undefined) return { call, span: undefined };
-      return { call, span: { from: since(start), to: since(Math.max(start, call.endedAt ?? now ?? 0)) } };
-    }),
+    calls: callsOf(),
   };
+}
+
+/** From the first start among these calls to the last end. */
+export function spanOfAll(calls: TimedCall[]): Span | undefined {
+  const spans = calls.flatMap(({ span }) => span ?? []);
+  if (!spans.length) return undefined;
+  return { from: Math.min(...spans.map(({ from }) => from)), to: Math.max(...spans.map(({ to }) => to)) };
 }

@@ -1,10 +1,13 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Json, Snapshot, ToolPart } from "tabloop";
+import type { Json, Snapshot } from "tabloop";
 import type { History } from "./history.ts";
-import { type Span, type TimedRun, toRuns } from "./spans.ts";
+import { type Span, spanOfAll, type TimedCall, type TimedRun, toRuns } from "./spans.ts";
 
 /** A shorter run is not stretched to the full width, so that it looks as quick as it was. */
 const LEAST_AXIS_MS = 1000;
+
+/** A program can make thousands of calls. This many are drawn at first, and each press of the button doubles it. */
+const CHILD_ROWS = 8;
 
 /** Every run of a chat, the latest first, with a bar for each answer of the model and each call. */
 export function Timeline({ snapshot, history }: { snapshot: Snapshot; history: History }) {
@@ -61,8 +64,8 @@ function RunChart({ run }: { run: TimedRun }) {
               <Bar span={answer} axis={axis} />
               <span class="time">{duration(answer.to - answer.from)}</span>
             </div>
-            {calls.map(({ call, span }) => (
-              <CallRow key={call.callId} call={call} span={span} axis={axis} />
+            {calls.map((timed) => (
+              <CallTree key={timed.call.callId} {...timed} axis={axis} />
             ))}
             {failuresAfter(index + 1)}
           </li>
@@ -72,7 +75,33 @@ function RunChart({ run }: { run: TimedRun }) {
   );
 }
 
-function CallRow({ call, span, axis }: { call: ToolPart; span: Span | undefined; axis: number }) {
+type CallProps = TimedCall & { axis: number };
+
+function CallTree(props: CallProps) {
+  const { made, axis } = props;
+  const [most, setMost] = useState(CHILD_ROWS);
+  const rest = made.slice(most);
+  return (
+    <>
+      <CallRow {...props} />
+      {made.length > 0 && (
+        <div class="made">
+          {made.slice(0, most).map((timed) => (
+            <CallTree key={timed.call.callId} {...timed} axis={axis} />
+          ))}
+          {rest.length > 0 && (
+            <button type="button" class="row" data-kind="done" onClick={() => setMost(most * 2)}>
+              <span class="name">{rest.length} more</span>
+              <Bar span={spanOfAll(rest)} axis={axis} />
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+function CallRow({ call, span, axis }: CallProps) {
   const result = call.error ?? call.output;
   return (
     <details class="call">

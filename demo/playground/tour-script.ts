@@ -15,6 +15,12 @@ export interface Stop {
 const RESTARTED =
   "The page was reloaded while the timers ran. Those that had ended kept their results, and the others started again. Choose this stop again to see all three at once.";
 
+const PROGRAM = `const zones = await tools.list_zones({ area: "Europe" });
+const offsets = await Promise.all(
+  zones.map((timeZone) => tools.get_offset({ timeZone })),
+);
+return { zones: zones.length, times: new Set(offsets).size };`;
+
 export const STOPS: Stop[] = [
   {
     title: "Parallel calls",
@@ -69,10 +75,24 @@ export const STOPS: Stop[] = [
         `This page was **${JSON.parse(text).seconds} s** old when that call ran. The run began before it, and went on from its journal.`,
     ],
   },
+  {
+    title: "A program",
+    prompt: "How many different times is it in Europe?",
+    steps: [
+      () => ({
+        text: "That takes a call for each zone, so a program makes them.",
+        calls: [{ name: "run_code", input: { code: PROGRAM } }],
+      }),
+      ({ text }) => {
+        const { zones, times } = JSON.parse(text).value;
+        return `Europe's ${zones} time zones show **${times} different times**. The program ran in a sandbox, and a model would read only those two numbers.`;
+      },
+    ],
+  },
 ];
 
 const OFF_SCRIPT =
-  "I am a script, and know only the four stops of the tour. To ask anything else, choose **Your model**.";
+  "I am a script, and know only the five stops of the tour. To ask anything else, choose **Your model**.";
 
 const inSeconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 

@@ -1,6 +1,7 @@
 // The tour's tools. They need no network, and each does what it says.
 
 import { defineTool } from "tabloop";
+import { codeTool } from "tabloop/code";
 import * as v from "valibot";
 
 const timer = defineTool({
@@ -26,6 +27,24 @@ const worldClock = defineTool({
   label: ({ timeZone }) => `The time in ${timeZone}`,
   run: ({ timeZone }) =>
     new Date().toLocaleString("en", { timeZone, weekday: "long", hour: "numeric", minute: "2-digit" }),
+});
+
+const zones = defineTool({
+  name: "list_zones",
+  description: "List the time zones of an area, such as Europe.",
+  input: v.object({ area: v.string() }),
+  readOnly: true,
+  label: ({ area }) => `The time zones of ${area}`,
+  run: ({ area }) => Intl.supportedValuesOf("timeZone").filter((zone) => zone.startsWith(`${area}/`)),
+});
+
+const offset = defineTool({
+  name: "get_offset",
+  description: "Get a time zone's present offset from GMT.",
+  input: v.object({ timeZone: v.string() }),
+  readOnly: true,
+  label: ({ timeZone }) => `The offset of ${timeZone}`,
+  run: ({ timeZone }) => new Date().toLocaleString("en", { timeZone, timeZoneName: "shortOffset" }).split(" ").at(-1),
 });
 
 const paint = defineTool({
@@ -62,4 +81,4 @@ const pageAge = defineTool({
   run: () => ({ seconds: Math.round(performance.now() / 100) / 10 }),
 });
 
-export const tourTools = [timer, worldClock, paint, reload, pageAge];
+export const tourTools = [timer, worldClock, zones, offset, paint, reload, pageAge, codeTool()];

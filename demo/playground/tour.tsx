@@ -6,7 +6,7 @@ import { tourTools } from "./tour-tools.ts";
 const element = document.createElement("tabloop-chat");
 element.setAttribute("name", "tour");
 element.agent = createAgent({ name: "tour", model: tourModel, tools: tourTools });
-element.strings = { heading: "Tour", greeting: "Four stops, and no key needed", placeholder: "Choose a stop above" };
+element.strings = { heading: "Tour", greeting: "Five stops, and no key needed", placeholder: "Choose a stop above" };
 element.suggestions = STOPS.map(({ prompt }) => prompt);
 
 export function Tour() {

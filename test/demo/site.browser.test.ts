@@ -5,6 +5,7 @@ import { join } from "node:path";
 import axe from "axe-core";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { startSite } from "../support/site.ts";
+import { audit } from "../widget/audit.ts";
 import { button, eventually, gate, KEY, press, say, sees, useWidget } from "../widget/widget.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -219,6 +220,21 @@ describe("the tour", () => {
     await sees(page, /This page was [\d.]+ s old/);
     expect(world.site.hits.filter((hit) => hit === "/some/where/")).toHaveLength(2);
     expect(await states(page)).toEqual(["done", "done"]);
+  });
+
+  test("runs a program in the sandbox, and the timeline draws its calls beneath it", async () => {
+    const page = await world.open(home);
+    const zones = await page.evaluate(() => Intl.supportedValuesOf("timeZone").filter((zone) => /^Europe/.test(zone)));
+    await stop(page, "A program");
+    await sees(page, new RegExp(`${zones.length} time zones show [3-6] different times`));
+    const made = page.locator(".timeline .made .call .name");
+    expect(await made.allTextContents()).toEqual(["list_zones", ...Array(7).fill("get_offset")]);
+    await page.evaluate(axe.source);
+    expect(await audit(page, "tour-program")).toEqual([]);
+    await press(page, `${zones.length + 1 - 8} more`);
+    await eventually(() => made.count()).toBe(16);
+    await page.setViewportSize({ width: 360, height: 1500 });
+    expect(await audit(page, "tour-program-phone")).toEqual([]);
   });
 
   test("does not pretend to answer anything else, and offers the local model", async () => {
