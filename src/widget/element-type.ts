@@ -3,7 +3,7 @@ import type { LocalModel } from "tabloop/local";
 import type { Strings } from "./strings/index.ts";
 
 /**
- * Functions that draw a finished call, by the name of its tool. `output` is the whole result.
+ * Functions that draw a finished call or an open question, by the name of its tool. `output` is the whole result.
  *
  * @example
  * element.renderers = { get_weather: (_part, output: { celsius: number }) => new Text(`${output.celsius} °C`) };
@@ -12,7 +12,7 @@ export type Renderers = Readonly<Record<string, Renderer["draw"]>>;
 
 /** A method's parameters may be narrowed, so each function can declare its own tool's output. */
 interface Renderer {
-  draw(part: ToolPart, output: unknown): Node;
+  draw(part: ToolPart, output: unknown): Node | null | undefined;
 }
 
 /** The `detail` of the event `feedback`. */
@@ -42,7 +42,7 @@ export interface TabloopChatElement extends HTMLElement {
   strings: Partial<Strings>;
   /** Prompts that an empty chat offers. */
   suggestions: readonly string[];
-  /** The site's own cards for the results of tools. One that throws falls back to the plain card. */
+  /** The site's own cards for the results of tools. One that throws or returns nothing leaves the plain card. */
   renderers: Renderers;
   /** What the set-up screen offers to a visitor who has no key. */
   localModel: LocalModel | undefined;
