@@ -48,7 +48,7 @@ export function blobIdsOf(commits: Entry[][], type?: "image" | "file"): Set<stri
   for (const entry of commits.flat()) {
     for (const part of entry.type === "send" ? entry.parts : (entry.type === "result" && entry.images) || []) {
       const id = part.type === "file" ? part.id : part.type === "image" && (part as StoredImage).blobId;
-      if (id && part.type === (type ?? part.type)) ids.add(id);
+      if (id && (!type || part.type === type)) ids.add(id);
     }
   }
   return ids;

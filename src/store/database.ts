@@ -9,9 +9,9 @@ import type { Tables, Transaction } from "./tables.ts";
 /** How long another tab gets to close its older connection. */
 const BLOCKED_MS = 3000;
 /** How long IndexedDB gets to answer at all. A frozen tab can hold up a transaction for ever. */
-const SILENT_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
-/** One agent's database: it opens on first use, opens again when it was closed from outside, and gives each fault a code. */
+/** One agent's database. It opens on first use, reopens if it was closed from outside, and fails with `AgentError`. */
 export class Database implements Tables {
   readonly #name: string;
   readonly #migrations: readonly Migration[];
@@ -64,7 +64,7 @@ export class Database implements Tables {
   #open(): Promise<IDBPDatabase> {
     return new Promise((resolve, reject) => {
       const timers: (() => void)[] = [];
-      const giveUp = (ms: number, error: AgentError) => {
+      const rejectAfter = (ms: number, error: AgentError) => {
         const cancel = after(ms, () => {
           reject(error);
           opening.then((db) => db.close(), reject);
@@ -74,7 +74,7 @@ export class Database implements Tables {
       };
       const blocked = () => {
         this.#blocked = true;
-        giveUp(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED));
+        rejectAfter(BLOCKED_MS, new AgentError("storage_blocked", BLOCKED));
       };
       const opening = openDB(this.#name, this.#migrations.length, {
         upgrade: (db, version, _, transaction) => {
@@ -94,7 +94,7 @@ export class Database implements Tables {
         this.#blocked = false;
       });
       if (this.#blocked) blocked();
-      giveUp(SILENT_MS, silence());
+      rejectAfter(TIMEOUT_MS, timeoutError());
       opening.then(resolve, reject);
     });
   }
@@ -103,8 +103,8 @@ export class Database implements Tables {
 /** Does the work and waits for the commit. If the work throws, nothing of it is kept. */
 async function complete<T>(transaction: IdbTransaction, work: () => Promise<T>): Promise<T> {
   let cancel = () => {};
-  const silent = new Promise<never>((_, reject) => {
-    // A large import or upgrade may take minutes, so only a whole period with no answer counts as silence.
+  const timedOut = new Promise<never>((_, reject) => {
+    // A large import or upgrade may take minutes, so it times out only when no request succeeds for a whole period.
     let answered = false;
     transaction.addEventListener(
       "success",
@@ -115,12 +115,12 @@ async function complete<T>(transaction: IdbTransaction, work: () => Promise<T>):
     );
     const watch = () => {
       answered = false;
-      cancel = after(SILENT_MS, () => (answered ? watch() : reject(silence())));
+      cancel = after(TIMEOUT_MS, () => (answered ? watch() : reject(timeoutError())));
     };
     watch();
   });
   try {
-    const [value] = await Promise.race([Promise.all([work(), transaction.done]), silent]);
+    const [value] = await Promise.race([Promise.all([work(), transaction.done]), timedOut]);
     return value;
   } catch (error) {
     const cause = transaction.error ?? error;
@@ -138,7 +138,7 @@ async function complete<T>(transaction: IdbTransaction, work: () => Promise<T>):
 const BLOCKED =
   "Another tab holds an older version of the saved chats open. Close this site's other tabs, and try again.";
 
-function silence(): AgentError {
+function timeoutError(): AgentError {
   return new AgentError(
     "storage_unavailable",
     "IndexedDB did not answer. Close this site's other tabs, and try again.",

@@ -8,19 +8,19 @@ import { CHAT_STORES, type ChatRow } from "./schema.ts";
 import type { Tables, Transaction } from "./tables.ts";
 import { waitsAfter } from "./waiting.ts";
 
-/** How far a reader has come in which journal. */
+/** Which journal a reader has, and how many of its commits. */
 export interface Cursor {
   journalId: string | undefined;
   length: number;
 }
 
-/** What follows a cursor. If the journal is no longer the cursor's, it is all of the present one. */
+/** The commits after a cursor, or all of them if the cursor's journal has been replaced. */
 export interface Tail {
   journalId: string | undefined;
   commits: Entry[][];
 }
 
-/** An entry on its way in. The `whole` of a shortened result and a message's `files` are stored beside the journal. */
+/** An entry to be saved. The `whole` of a shortened result and a message's `files` are stored beside the journal. */
 export type NewEntry = Entry & { whole?: Json; files?: { id: string; blob: Blob }[] };
 
 /** One chat's journal, and what is stored beside it. */
@@ -90,7 +90,7 @@ export function journalStore(tables: Tables, chatId: string): JournalStore {
   };
 }
 
-/** The last work of its transaction. Resolves to the commit as a reader will get it. */
+/** Writes a commit and ends the transaction. Resolves to the commit as a reader will get it. */
 async function writeCommit(tx: Transaction, row: ChatRow, entries: NewEntry[], blobs: Blobs): Promise<Entry[]> {
   const { id, length } = row;
   const commit = entries.map(({ whole, files, ...entry }) => entry);

@@ -39,7 +39,7 @@ export interface Records {
   /** Who drives a chat, on pages without Web Locks. */
   leases: { key: string; value: { holder: string; renewedAt: number } };
   memory: { key: [collection: string, id: string]; value: MemoryRow };
-  /** By origin. */
+  /** By origin. `lock` is the encryption key, and `sealed` is the encrypted API key. */
   keys: { key: string; value: { lock: CryptoKey; iv: Uint8Array<ArrayBuffer>; sealed: ArrayBuffer } };
 }
 

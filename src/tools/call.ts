@@ -1,4 +1,4 @@
-// A call's two stages on the page. Neither rejects: whatever goes wrong in a tool is the model's to read.
+// A call's two stages on the page. Neither rejects: whatever goes wrong in a tool becomes an error for the model.
 
 import type { ImagePart } from "../core/chat.ts";
 import { messageOf } from "../core/errors.ts";
@@ -15,14 +15,14 @@ import { validate } from "./schema.ts";
 /** For each call, what its tool's schema made of its input. */
 export type ValidInputs = Map<string, { tool: AnyTool; given: JsonObject; value: unknown }>;
 
-interface Memo {
+interface InputCache {
   callId: string;
   inputs?: ValidInputs | undefined;
 }
 
 /** Validates a call's input, and asks the tool how the call must be run. */
-export function prepareCall(tool: AnyTool, input: JsonObject, memo?: Memo): Promise<Prepared> {
-  return withValidInput(tool, input, memo, async (value) => {
+export function prepareCall(tool: AnyTool, input: JsonObject, cache?: InputCache): Promise<Prepared> {
+  return withValidInput(tool, input, cache, async (value) => {
     const { after, sequential, timeoutMs, inTab, replayable, [BUILT_IN]: builtIn } = tool as BuiltInTool;
     const ask = async (field: unknown) => (typeof field === "function" ? field.call(tool, value) : field);
     const [readOnly, needsApproval, label] = await Promise.all(
@@ -73,23 +73,23 @@ async function refuseCall(): Promise<never> {
 async function withValidInput<Result>(
   tool: AnyTool,
   given: JsonObject,
-  memo: Memo | undefined,
+  cache: InputCache | undefined,
   use: (value: unknown) => Promise<Result>,
 ): Promise<Result | { error: string }> {
   try {
-    const known = memo?.inputs?.get(memo.callId);
+    const known = cache?.inputs?.get(cache.callId);
     if (known?.tool === tool && sameJson(known.given, given)) return await use(known.value);
     const checked = tool.input ? await validate(tool.input, given) : { value: {} };
     if ("error" in checked)
       return { error: `Invalid input for ${tool.name}. Correct it and call again.\n${checked.error}` };
-    memo?.inputs?.set(memo.callId, { tool, given, value: checked.value });
+    cache?.inputs?.set(cache.callId, { tool, given, value: checked.value });
     return await use(checked.value);
   } catch (thrown) {
-    return { error: shortenText(wordsOf(thrown).trim(), 10_000) || `${tool.name} failed, and gave no reason.` };
+    return { error: shortenText(describeThrown(thrown).trim(), 10_000) || `${tool.name} failed, and gave no reason.` };
   }
 }
 
-function wordsOf(thrown: unknown): string {
+function describeThrown(thrown: unknown): string {
   try {
     const isData = isObject(thrown) && !(thrown instanceof Error) && !thrown.message;
     return isData ? JSON.stringify(toPlain(thrown)) : messageOf(thrown ?? "");
@@ -113,6 +113,6 @@ async function toOutcome(returned: unknown, name: string): Promise<ToolOutcome> 
     return { ...(output !== undefined && { output }), ...(images.length > 0 && { images }) };
   } catch (error) {
     // Worded so that the model does not take the call for one that had no effect.
-    return { error: `${name} ran, but its result cannot be used. ${wordsOf(error)}` };
+    return { error: `${name} ran, but its result cannot be used. ${describeThrown(error)}` };
   }
 }

@@ -22,9 +22,9 @@ export function explain(issues: readonly Issue[], input: Json, schema: JsonObjec
       value = own(value, key);
     }
     const field = keys.join(".") || "(input)";
-    const isStray =
+    const isUnknownField =
       value !== undefined && !shapes.length && parents.some((shape) => shape.additionalProperties === false);
-    if (isStray) return `${field}: No such field. Expected ${parents.flatMap(nameShape).join(" or ")}`;
+    if (isUnknownField) return `${field}: No such field. Expected ${parents.flatMap(nameShape).join(" or ")}`;
 
     // Validators word a missing field badly, quote a value however long it is, and may not say what they wanted.
     const problem = value === undefined && !isCustom(message) ? "Missing" : shortenText(message, 400);

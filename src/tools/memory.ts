@@ -79,16 +79,18 @@ function requestSchema(item: Schema): Schema<Request> {
   };
 
   async function validate(input: unknown): Promise<{ value: Request } | { issues: Issue[] }> {
-    const { action, value: given, query, id: givenId, ...strays } = input as JsonObject;
+    const { action, value: given, query, id: givenId, ...otherFields } = input as JsonObject;
     const id = toWords(givenId);
     const missing = (key: string, message: string) => ({ issues: [{ path: [key], message }] });
     switch (action) {
       case "save": {
-        const gathered = given == null ? gather(strays, query, itemJson) : undefined;
-        const verdict = await item["~standard"].validate(gathered === undefined ? given : repair(gathered, itemJson));
-        if (!verdict.issues) return { value: { action, id, value: verdict.value } };
-        const place = gathered === undefined ? ["value"] : [];
-        return { issues: verdict.issues.map(({ message, path = [] }) => ({ message, path: [...place, ...path] })) };
+        const misplaced = given == null ? misplacedItem(otherFields, query, itemJson) : undefined;
+        const validation = await item["~standard"].validate(
+          misplaced === undefined ? given : repair(misplaced, itemJson),
+        );
+        if (!validation.issues) return { value: { action, id, value: validation.value } };
+        const place = misplaced === undefined ? ["value"] : [];
+        return { issues: validation.issues.map(({ message, path = [] }) => ({ message, path: [...place, ...path] })) };
       }
       case "read":
       case "delete":
@@ -111,8 +113,8 @@ function toWords(value: Json | undefined): string {
 }
 
 /** Small models put an item's fields beside `action`, or its text under a name of their own, or under `query`. */
-function gather(strays: JsonObject, query: Json | undefined, itemSchema: JsonObject): Json | undefined {
-  const values = Object.values(strays);
-  if (itemSchema.type === "object") return values.length ? strays : undefined;
+function misplacedItem(otherFields: JsonObject, query: Json | undefined, itemSchema: JsonObject): Json | undefined {
+  const values = Object.values(otherFields);
+  if (itemSchema.type === "object") return values.length ? otherFields : undefined;
   return values.length > 1 ? undefined : (values[0] ?? (query || undefined));
 }

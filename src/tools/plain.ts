@@ -5,7 +5,7 @@ export const TOO_LARGE = "The result is over 16 MB. Ask for less at a time.";
 
 /** Any value as JSON, keeping the content that `JSON.stringify` would drop or throw at. Throws past the limits. */
 export function toPlain(value: unknown): Json | undefined {
-  const ancestors: { original: unknown; standIn: unknown }[] = [];
+  const ancestors: { original: unknown; serializable: unknown }[] = [];
   let size = 0;
 
   const text = JSON.stringify(value, function (this: unknown, key, original: unknown) {
@@ -16,18 +16,18 @@ export function toPlain(value: unknown): Json | undefined {
       return `${original}`;
     if (typeof original !== "object" || !original) return original;
 
-    while (ancestors.length && ancestors.at(-1)?.standIn !== this) ancestors.pop();
+    while (ancestors.length && ancestors.at(-1)?.serializable !== this) ancestors.pop();
     if (ancestors.some((ancestor) => ancestor.original === original)) return "[Circular]";
     if (ancestors.length === MAX_DEPTH) throw new Error(`The value is ${TOO_DEEP}.`);
-    const standIn = standInFor(original);
-    ancestors.push({ original, standIn });
-    return standIn;
+    const serializable = toSerializable(original);
+    ancestors.push({ original, serializable });
+    return serializable;
   });
   if (typeof value !== "string" && text?.length > MAX_SIZE) throw new Error(TOO_LARGE);
   return text && JSON.parse(text);
 }
 
-function standInFor(value: object): unknown {
+function toSerializable(value: object): unknown {
   if (Array.isArray(value)) return value;
   if (value instanceof Error) return { ...value, name: value.name, message: value.message };
   if (value instanceof Map && [...value.keys()].every((key) => typeof key !== "object"))

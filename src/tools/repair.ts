@@ -2,39 +2,39 @@ import { isObject, type Json, type JsonObject, parseJson } from "../core/json.ts
 import { choicesOf, fits, type Shape, shapesAt, shapesOf } from "./shapes.ts";
 
 /**
- * Mends a model's slips of form, where the schema leaves them one meaning: a number, boolean, list or object sent as
- * a string, a choice in the wrong case, and `null` or `""` for an optional field that cannot be that.
+ * Corrects a model's mistakes of format, where the schema allows only one reading: a number, boolean, list or object
+ * sent as a string, a choice in the wrong case, and `null` or `""` for an optional field that cannot be that.
  * Anything else stays as it is, for the validator to judge.
  */
 export function repair(input: Json, schema: JsonObject): Json {
-  function mend(given: Json, shapes: Shape[]): Json {
+  function repairValue(given: Json, shapes: Shape[]): Json {
     if (!shapes.length) return given;
-    const value = typeof given === "string" && !fitsAny(given, shapes) ? reread(given, shapes) : given;
-    if (Array.isArray(value)) return value.map((item, i) => mend(item, shapesAt(shapes, value, i, schema)));
+    const value = typeof given === "string" && !fitsAny(given, shapes) ? coerce(given, shapes) : given;
+    if (Array.isArray(value)) return value.map((item, i) => repairValue(item, shapesAt(shapes, value, i, schema)));
     if (!isObject(value)) return value;
 
     const fields = Object.entries(value).flatMap(([key, field]) => {
       const fieldShapes = shapesAt(shapes, value, key, schema);
-      const mended = mend(field, fieldShapes);
-      const isBlank = (mended === null || mended === "") && fieldShapes.length && !fitsAny(mended, fieldShapes);
-      return isBlank && !shapes.every((shape) => shape.required?.includes(key)) ? [] : [[key, mended]];
+      const repaired = repairValue(field, fieldShapes);
+      const isBlank = (repaired === null || repaired === "") && fieldShapes.length && !fitsAny(repaired, fieldShapes);
+      return isBlank && !shapes.every((shape) => shape.required?.includes(key)) ? [] : [[key, repaired]];
     });
     return Object.fromEntries(fields);
   }
-  return mend(input, shapesOf(schema, schema));
+  return repairValue(input, shapesOf(schema, schema));
 }
 
 function fitsAny(value: Json, shapes: Shape[]): boolean {
   return shapes.some((shape) => fits(value, shape));
 }
 
-function reread(text: string, shapes: Shape[]): Json {
+function coerce(text: string, shapes: Shape[]): Json {
   const folded = text.trim().toLowerCase();
   const choices = new Set(shapes.flatMap((shape) => choicesOf(shape) ?? []));
-  const [choice, rival] = [...choices].filter(
+  const [choice, secondChoice] = [...choices].filter(
     (choice) => typeof choice === "string" && choice.toLowerCase() === folded,
   );
-  if (choice !== undefined && rival === undefined) return choice;
+  if (choice !== undefined && secondChoice === undefined) return choice;
 
   const parsed = parseJson(/^(true|false)$/.test(folded) ? folded : text);
   // So long a number would lose digits, and may well be an id.

@@ -5,14 +5,15 @@ import { explain, type Issue } from "./explain.ts";
 import { repair } from "./repair.ts";
 import { fromValibot } from "./valibot.ts";
 
-type Verdict<Output> = { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+type Validation<Output> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** A Valibot schema, any Standard Schema that can give JSON Schema (such as Zod 4's), or what `jsonSchema()` returns. */
 export interface Schema<Output = unknown> {
   readonly "~standard": {
     readonly version: 1;
     readonly vendor: string;
-    readonly validate: (value: unknown) => Verdict<Output> | Promise<Verdict<Output>>;
+    readonly validate: (value: unknown) => Validation<Output> | Promise<Validation<Output>>;
     readonly jsonSchema?: {
       readonly input: (options: {
         target: string;
@@ -63,13 +64,13 @@ function readZodPipe({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema
   }
 }
 
-/** Checks what a model wrote, after mending its slips of form. It rejects only if the schema's own code throws. */
+/** Checks what a model wrote, after correcting its format. It rejects only if the schema's own code throws. */
 export async function validate<Output>(
   schema: Schema<Output>,
   value: Json,
 ): Promise<{ value: Output } | { error: string }> {
   const json = toJsonSchema(schema);
   const repaired = repair(value, json);
-  const verdict = await schema["~standard"].validate(repaired);
-  return verdict.issues ? { error: explain(verdict.issues, repaired, json) } : { value: verdict.value };
+  const validation = await schema["~standard"].validate(repaired);
+  return validation.issues ? { error: explain(validation.issues, repaired, json) } : { value: validation.value };
 }

@@ -30,9 +30,9 @@ export function shapesOf(schema: Json | undefined, root: JsonObject, within: Jso
   return [...(properties ? [schema] : []), ...shapes.map((shape) => ({ type, ...shape }) as Shape)];
 }
 
-/** The shapes of `container[key]`. None means that the schema does not speak of it. */
+/** The shapes of `container[key]`. Empty if the schema does not describe it. */
 export function shapesAt(shapes: Shape[], container: Json | undefined, key: PropertyKey, root: JsonObject): Shape[] {
-  // In a tagged union, only the members whose tag the value carries have a say.
+  // In a tagged union, only the members whose tag the value carries apply.
   const tagged = shapes.filter(({ properties = {} }) =>
     Object.entries(properties).every(([name, field]) => {
       const tag = own(container, name);

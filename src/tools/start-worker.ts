@@ -8,7 +8,7 @@ declare const trustedTypes: { createPolicy(name: string, rules: Policy): Policy 
 
 const UNCHANGED: Policy = { createScriptURL: (url) => url, createHTML: (html) => html };
 
-/** A policy's name can be used only once, so the launcher, which needs it to load this script, hands it over. */
+/** A policy's name can be used only once, so the launcher passes on the policy with which it loaded this script. */
 let created = (globalThis.document?.currentScript as { tabloopPolicy?: Policy } | null)?.tabloopPolicy;
 /** The agent's `workerUrl`. */
 let hostedUrl: string | undefined;

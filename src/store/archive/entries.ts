@@ -45,7 +45,7 @@ export const flag = v.optional(v.custom<true>((value) => typeof value === "boole
  * For what an imported run never uses, since it goes on with the models, tools and plans of the page that resumes it.
  * Only the fields that are read are checked: a limit of `Infinity`, for one, is `null` in JSON.
  */
-function partly<T>(fields: { [Key in keyof T]?: v.GenericSchema }): v.GenericSchema<T> {
+function partlyChecked<T>(fields: { [Key in keyof T]?: v.GenericSchema }): v.GenericSchema<T> {
   return v.object(fields as v.ObjectEntries) as v.GenericSchema<T>;
 }
 
@@ -86,9 +86,11 @@ const usage = object<Usage>({
   costIsPartial: flag,
 });
 
-const tools = v.optional(v.array(partly<Setup["tools"][number]>({ name: text, description: text, input: jsonObject })));
+const tools = v.optional(
+  v.array(partlyChecked<Setup["tools"][number]>({ name: text, description: text, input: jsonObject })),
+);
 const setup = object<Partial<Setup>>({
-  models: v.optional(v.array(partly<Setup["models"][number]>({ provider: text, id: text }))),
+  models: v.optional(v.array(partlyChecked<Setup["models"][number]>({ provider: text, id: text }))),
   system: maybeText,
   tools,
   beforeRequest: flag,
@@ -133,7 +135,11 @@ export const entry = byType<Entry, "at">(
     children: { calls: v.array(object<ChildCall>({ id: text, parentId: text, name: text, input: jsonObject })) },
     plan: {
       plans: v.array(
-        partly<Of<"plan">["plans"][number]>({ callId: text, label: maybeText, after: v.optional(v.array(text)) }),
+        partlyChecked<Of<"plan">["plans"][number]>({
+          callId: text,
+          label: maybeText,
+          after: v.optional(v.array(text)),
+        }),
       ),
     },
     start: { callId: text },
@@ -156,7 +162,7 @@ export const entry = byType<Entry, "at">(
       output: maybeJson,
       reason: maybeText as v.GenericSchema<FieldOf<Of<"end">, "reason">>,
       fallbackText: maybeText,
-      error: v.optional(partly<ErrorData>({ code: text, message: text })),
+      error: v.optional(partlyChecked<ErrorData>({ code: text, message: text })),
       draft,
     },
   },

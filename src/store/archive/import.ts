@@ -14,7 +14,7 @@ import { parseArchive, refuseImport } from "./parse.ts";
 /** How many memory items are written before their answers are awaited. */
 const WRITES_AT_ONCE = 2000;
 
-/** Merges an export into what is here, in one transaction. Nothing here is lost, and nothing arrives twice. */
+/** Merges an export into the database, in one transaction. Nothing is lost, and nothing is added twice. */
 export async function importAll(
   tables: Tables,
   file: string | Blob,
@@ -61,18 +61,18 @@ function pauseImported(chat: SavedChat): SavedChat {
   const finished = state.run ? state.turns.slice(0, -1) : state.turns;
   if (finished.flatMap(callsOf).some(isOpen)) refuseImport(`In the chat "${chat.id}", a call has lost its result.`);
 
-  const harmless = !state.run && state.approvedScopes.size === 0;
-  return harmless ? chat : { ...chat, commits: [...chat.commits, [{ type: "import", at: chat.updatedAt }]] };
+  const canRunNothing = !state.run && state.approvedScopes.size === 0;
+  return canRunNothing ? chat : { ...chat, commits: [...chat.commits, [{ type: "import", at: chat.updatedAt }]] };
 }
 
-/** Whether anything was written. If the chat here has diverged from the file's, the file's gets another id. */
+/** Whether anything was written. If the local chat has diverged from the imported one, that gets another id. */
 async function mergeChat(tx: Transaction, chat: SavedChat, blobs: Blobs): Promise<boolean> {
   const saved = await readChat(tx, chat.id);
-  const here = comparable(saved?.commits ?? []);
-  const there = comparable(chat.commits);
-  const diverged = here.some((entry, i) => i < there.length && !isSame(entry, there[i]));
+  const local = comparable(saved?.commits ?? []);
+  const imported = comparable(chat.commits);
+  const diverged = local.some((entry, i) => i < imported.length && !isSame(entry, imported[i]));
   if (diverged) return mergeChat(tx, { ...chat, id: `${chat.id}~2` }, blobs);
-  if (there.length <= here.length) return false;
+  if (imported.length <= local.length) return false;
   await writeChat(tx, { ...chat, title: saved?.title ?? chat.title }, blobs);
   return true;
 }

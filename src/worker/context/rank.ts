@@ -2,7 +2,7 @@ import { isObject, type Json } from "../../core/json.ts";
 import { byScore, createIndex, tokenize } from "../../core/search.ts";
 import type { ToolSpec } from "../../core/tool.ts";
 
-/** Common in requests but rare in descriptions, where BM25 would take them for telling words. */
+/** Common in requests but rare in descriptions, so BM25 would give them a high weight. */
 const FILLER =
   "a an the and or of to in on at for with by from as is are was be it its this that these i me my you your we " +
   "can could would will do please also then what which how want need like";
@@ -29,16 +29,18 @@ export function rankTools(query: string, tools: readonly ToolSpec[]): ToolSpec[]
 
   const whole = score(query);
   const top = Math.max(...whole) || 1;
-  // Each clause also votes alone, or the many tools that suit a request's wordiest task would crowd out the others.
-  let votes = whole.map(() => 0);
+  // Each clause is also scored alone, or the many tools that suit a request's wordiest task would crowd out the others.
+  let byClause = whole.map(() => 0);
   for (const clause of query.split(CLAUSE_END, MAX_CLAUSES)) {
     const scores = score(clause);
     const best = Math.max(...scores);
     const winner = scores.indexOf(best);
     const scale = best + WEAK_CLAUSE * top;
-    votes = scores.map((value, i) => Math.max((value / scale) * (i === winner ? WINNER_WEIGHT : 1), votes[i] ?? 0));
+    byClause = scores.map((value, i) =>
+      Math.max((value / scale) * (i === winner ? WINNER_WEIGHT : 1), byClause[i] ?? 0),
+    );
   }
-  const totals = whole.map((value, i) => value / top + (votes[i] ?? 0));
+  const totals = whole.map((value, i) => value / top + (byClause[i] ?? 0));
   return byScore(tools, totals).slice(0, totals.filter(Boolean).length);
 }
 

@@ -48,7 +48,7 @@ async function route(context: RunContext, budget: number): Promise<ToolSpec[]> {
   const pinned = tools.filter((tool) => tool.pinned);
   const before = named(state.offered);
   const wanted = named(await wantedNow(context, before.length === 0));
-  const offered = makeRoom(before, [...new Set([...wanted, ...named(inUse(state.turns))])], room - toolTokens(pinned));
+  const offered = nextOffer(before, [...new Set([...wanted, ...named(inUse(state.turns))])], room - toolTokens(pinned));
 
   const names = offered.map((tool) => tool.name);
   if (!sameJson(names, state.offered)) await context.commit([{ type: "offer", tools: names }]);
@@ -57,7 +57,7 @@ async function route(context: RunContext, budget: number): Promise<ToolSpec[]> {
 
 const callables = new WeakMap<ToolSpec[], ToolSpec[]>();
 
-/** The tools that a model may call. The same list gives the same array, by which the ranking keeps its index. */
+/** The tools that a model may call. Cached, since `rankTools` caches its search index by this array. */
 function callable(tools: ToolSpec[]): ToolSpec[] {
   const shown = callables.get(tools) ?? tools.filter((tool) => !tool.hidden);
   callables.set(tools, shown);
@@ -73,8 +73,8 @@ function inUse(turns: Turn[]): string[] {
     .reverse();
 }
 
-/** Adds what is wanted at the end. The oldest of the others leave first, then the least wanted. */
-function makeRoom(before: ToolSpec[], wanted: ToolSpec[], tokens: number): ToolSpec[] {
+/** The earlier offer followed by `wanted`. To fit, it drops the oldest unwanted tools, then the least wanted. */
+function nextOffer(before: ToolSpec[], wanted: ToolSpec[], tokens: number): ToolSpec[] {
   const offered = new Set([...before, ...wanted]);
   for (const tool of [...before.filter((old) => !wanted.includes(old)), ...wanted.toReversed()]) {
     if (offered.size === 1 || (offered.size <= MOST_OFFERED && toolTokens([...offered]) <= tokens)) break;
@@ -87,11 +87,11 @@ function makeRoom(before: ToolSpec[], wanted: ToolSpec[], tokens: number): ToolS
 const chosen = new WeakMap<Turn, string[]>();
 
 /** At the start of a run, the tools that suit its message; later, those that the model has just found. */
-async function wantedNow(context: RunContext, fresh: boolean): Promise<string[]> {
+async function wantedNow(context: RunContext, isFirstOffer: boolean): Promise<string[]> {
   const { turns } = context.state;
   const message = turns.findLast((turn) => turn.kind === "user");
-  if (message && (fresh || message === turns.at(-1))) {
-    const names = chosen.get(message) ?? (await choose(context, requestText(turns), fresh));
+  if (message && (isFirstOffer || message === turns.at(-1))) {
+    const names = chosen.get(message) ?? (await choose(context, requestText(turns), isFirstOffer));
     chosen.set(message, names);
     return names;
   }
@@ -108,14 +108,14 @@ function requestText(turns: Turn[]): string {
   return messages.map(textOf).join("\n");
 }
 
-/** `fresh` fills up to five with tools that match nothing. Later in a chat those would only push out others. */
-async function choose(context: RunContext, request: string, fresh: boolean): Promise<string[]> {
+/** A chat's first offer is filled up with tools that match nothing. Later, those would displace useful tools. */
+async function choose(context: RunContext, request: string, isFirstOffer: boolean): Promise<string[]> {
   const { router } = context.settings;
   const tools = callable(context.run.setup.tools);
   const matching = rankTools(request, tools);
   const all = [...new Set([...matching, ...tools])].filter((tool) => !tool.pinned);
   const picked = typeof router === "object" ? await askRouterModel(context, router.model, request, all) : [];
-  const ranked = all.filter((tool) => fresh || matching.includes(tool)).map((tool) => tool.name);
+  const ranked = all.filter((tool) => isFirstOffer || matching.includes(tool)).map((tool) => tool.name);
   return [...new Set([...picked, ...ranked])].slice(0, CHOSEN);
 }
 
@@ -149,7 +149,7 @@ async function askRouterModel(
   }
 }
 
-export async function findTools({ run }: RunContext, { query }: JsonObject): Promise<ToolOutcome> {
+export async function findTools({ run }: Pick<RunContext, "run">, { query }: JsonObject): Promise<ToolOutcome> {
   if (!query) return { error: '"query" is missing: say in a few words what the tool should do.' };
   const found = rankTools(toText(query), callable(run.setup.tools)).slice(0, CHOSEN);
   if (found.length === 0) return { output: "No tool matches. Try other words, or another language." };
