@@ -47,7 +47,7 @@ export type { Input } from "./page/input.ts";
 export type { KeptKey, Keys, ProviderRef, Remember } from "./page/keys.ts";
 export type { Memory } from "./page/memory.ts";
 export { finishOpenRouterSignIn, signInWithOpenRouter } from "./page/openrouter.ts";
-export type { AgentOptions, Configuration } from "./page/options.ts";
+export type { AgentOptions, AnyAgentOptions, Configuration } from "./page/options.ts";
 export type { Run } from "./page/run.ts";
 export type { RunOptions } from "./page/single-run.ts";
 export { askUserTool } from "./tools/ask-user.ts";

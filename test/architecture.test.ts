@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   page: ["core/", "tools/", "providers/hosts.ts"],
   widget: ["index.ts"],
   local: ["core/", "index.ts"],
-  code: ["core/", "tools/", "index.ts"],
+  code: ["core/", "tools/start-worker.ts", "index.ts"],
   operate: ["core/", "tools/"],
   webmcp: ["core/", "tools/", "operate/", "index.ts"],
   mcp: ["core/", "index.ts"],

@@ -90,6 +90,11 @@ export function fromErrorData(data: ErrorData): AgentError {
   return new AgentError(data.code, data.message, data);
 }
 
+/** Whether a provider would not take the request, perhaps for something in it. */
+export function isRefusal({ code }: ErrorData): boolean {
+  return code === "bad_request" || code === "too_large" || code === "refusal";
+}
+
 /** The words of whatever was thrown. */
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;

@@ -1,5 +1,5 @@
 import { stateOf } from "./call.ts";
-import { AgentError } from "./errors.ts";
+import { AgentError, isRefusal } from "./errors.ts";
 import { addChildren, addStep, advanceCalls, planCalls } from "./fold/calls.ts";
 import { markLast, noteDamage, takeBack } from "./fold/history.ts";
 import { admitSteering, end, record, restart, send, startAgain, stopAll, withdraw } from "./fold/runs.ts";
@@ -123,7 +123,7 @@ export function fold(state: State, entry: Entry): void {
     case "end": {
       const { type, ...verdict } = entry;
       advanceCalls(state, entry);
-      const refused = entry.status === "failed" && /^(bad_request|too_large)$/.test(entry.error.code);
+      const refused = entry.status === "failed" && isRefusal(entry.error);
       if (refused) markLast(state, { refused });
       if (run) end(state, run, verdict);
       break;

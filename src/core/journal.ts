@@ -165,6 +165,8 @@ export interface Compaction {
   /** Turns before this position are replaced by `summary`. */
   turnsFrom: number;
   summary: string;
+  /** The content of refused turns before this position is left out. */
+  refusedBefore?: number;
   /** The size of request, in tokens, that this was made for. */
   budget: number;
 }

@@ -3,14 +3,14 @@
 import type { Compaction } from "./journal.ts";
 import type { ModelSpec, ModelTurn } from "./model.ts";
 import { isView, type Passage, textPassage, toPassage } from "./passage.ts";
-import { type Call, callsOf, type State, type Turn, textOf } from "./state.ts";
+import { type Call, callsOf, type State, type Step, type Turn, textOf, type UserTurn } from "./state.ts";
 
 /** The share of a request that the results of one step, or the files of one message, may take. */
 export const RESULTS_SHARE = 0.4;
 
 /** The history, compacted so far, with at most `resultTokens` for the results of any one step. */
 export function passagesOf({ turns }: State, compaction: Compaction, resultTokens: number): Passage[] {
-  const { summary, turnsFrom, resultsFrom } = compaction;
+  const { summary, turnsFrom, resultsFrom, refusedBefore = 0 } = compaction;
   const passages: Passage[] = [];
   if (turnsFrom > 0)
     passages.push(textPassage(0, "user", `A summary of the earlier part of this conversation:\n\n${summary}`));
@@ -27,7 +27,7 @@ export function passagesOf({ turns }: State, compaction: Compaction, resultToken
     const userSpokeNext = spoken[i + 1]?.turn.kind === "user";
     // The user sent another message after this turn was refused. With its images, every later request would be too.
     const skipped = userSpokeNext && turn.refused === true;
-    const passage = toPassage(turn, position, {
+    const passage = toPassage(skipped && position < refusedBefore ? withoutContent(turn) : turn, position, {
       tokens: skipped || position < resultsFrom ? 0 : resultTokens,
       noImages: skipped,
       latestView: position === view?.position ? view.call.id : undefined,
@@ -55,6 +55,17 @@ export function latestView(turns: readonly Turn[]): { position: number; call: Ca
   );
   const call = callsOf(turns[position]).findLast(isView);
   return call && { position, call };
+}
+
+const WITHHELD = "[Left out, because the provider refused it.]";
+
+function withoutContent(turn: UserTurn | Step): UserTurn | Step {
+  if (turn.kind === "user") return { ...turn, parts: [{ type: "text", text: WITHHELD }] };
+  const withheld = (call: Call): Call => ({
+    ...call,
+    result: { state: call.result?.state ?? "done", output: WITHHELD, at: turn.at },
+  });
+  return { ...turn, parts: turn.parts.map((part) => (part.type === "call" ? withheld(part) : part)) };
 }
 
 export const STOPPED = "[The user stopped this answer. Do not go on with it unless they ask.]";

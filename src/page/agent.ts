@@ -28,6 +28,7 @@ export interface Agent {
   configure(configuration: Configuration): void;
   /** Adds tools for later runs, or with `now` for this tab's present runs too. Returns the function that removes them. */
   addTools(tools: readonly (Tool | QuestionTool)[], options?: { now?: boolean }): () => void;
+  addTools(tools: readonly Tool[]): () => void;
   /** Every chat and all memory, as JSON text. It holds no key. */
   export(): Promise<string>;
   /** Merges an export, all or nothing. Unfinished runs arrive paused, with their approvals void. */

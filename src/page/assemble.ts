@@ -13,7 +13,7 @@ import type { Connect } from "./link.ts";
 import { Link } from "./link.ts";
 import { type Memory, openMemory } from "./memory.ts";
 import { readModel } from "./models.ts";
-import { AGENT_RULES, type AgentOptions, CONFIGURATION_RULES, type Configuration, toLimits } from "./options.ts";
+import { AGENT_RULES, type AnyAgentOptions, CONFIGURATION_RULES, type Configuration, toLimits } from "./options.ts";
 import { createPageSide } from "./page-side.ts";
 import { PageTools } from "./page-tools.ts";
 import { askSystem } from "./system.ts";
@@ -23,7 +23,11 @@ import { askToPersist } from "./web-storage.ts";
 const FALLBACK_TEXT = "I had to stop before I could finish this. You can let me go on, or ask in another way.";
 
 /** Puts an agent together around a connection to its worker. Only an agent `inBrowser` needs a document to open chats. */
-export function assembleAgent(options: AgentOptions, connect: Connect, { inBrowser }: { inBrowser: boolean }): Agent {
+export function assembleAgent(
+  options: AnyAgentOptions,
+  connect: Connect,
+  { inBrowser }: { inBrowser: boolean },
+): Agent {
   checkOptions("createAgent()", options, AGENT_RULES);
   const { name = "default", fallbackText = FALLBACK_TEXT, router = true, beforeRequest } = options;
   const routerModel = typeof router === "object" ? readModel(router.model) : undefined;

@@ -26,8 +26,9 @@ export interface Configuration {
   system?: string | (() => string | Promise<string>) | undefined;
 }
 
-export interface AgentOptions extends Configuration {
-  tools?: readonly (Tool | QuestionTool)[] | undefined;
+/** For options that may hold questions too, use `AgentOptions<Tool | QuestionTool>`. */
+export interface AgentOptions<Kind extends Tool | QuestionTool = Tool> extends Configuration {
+  tools?: readonly Kind[] | undefined;
   /** Separates the chats, memory and keys of agents that share an origin. */
   name?: string | undefined;
   limits?: Partial<Limits> | undefined;
@@ -40,6 +41,9 @@ export interface AgentOptions extends Configuration {
   /** Where this site serves `dist/tabloop.worker.js`, if its Content Security Policy forbids an inline worker. */
   workerUrl?: string | URL | undefined;
 }
+
+/** All that `createAgent` takes. */
+export type AnyAgentOptions = AgentOptions<Tool | QuestionTool>;
 
 export const CONFIGURATION_RULES: Record<keyof Configuration, Rule> = {
   model: ["a model such as { provider, id }, or a list of them", (value) => [value].flat().every(isObject)],

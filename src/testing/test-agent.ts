@@ -3,7 +3,7 @@ import { throwingData } from "../core/errors.ts";
 import type { Agent } from "../page/agent.ts";
 import { assembleAgent } from "../page/assemble.ts";
 import type { Connect } from "../page/link.ts";
-import type { AgentOptions } from "../page/options.ts";
+import type { AnyAgentOptions } from "../page/options.ts";
 import { inMemoryTables } from "../store/in-memory.ts";
 import { storeIn } from "../store/store.ts";
 import { createService } from "../worker/service.ts";
@@ -16,7 +16,7 @@ import { createService } from "../worker/service.ts";
  * const model = scriptedModel([{ calls: [{ name: "get_time" }] }, "It is noon."]);
  * const { text } = await createTestAgent({ model, tools: [timeTool()] }).chat().send("What time is it?");
  */
-export function createTestAgent(options: AgentOptions = {}): Agent {
+export function createTestAgent(options: AnyAgentOptions = {}): Agent {
   const store = storeIn(inMemoryTables());
 
   const connect: Connect = async ({ page, settings, gone }) => {

@@ -8,4 +8,5 @@ console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed
 await import("./peers.ts");
 await import("./calls.ts");
 await import("./images.ts");
+await import("./program.ts");
 await import("./heap.ts");

@@ -52,6 +52,12 @@ const addsUp = (url) =>
     page.waitForFunction(() => document.title === "It is 5."),
   );
 
+const runsProgram = (url) =>
+  inPage(url, async (page) => {
+    await page.waitForFunction(() => /^[{"]/.test(document.title));
+    assert.equal(await page.title(), '{"value":5}');
+  });
+
 async function usesReact(page) {
   await page.getByRole("button", { name: "Use a sample" }).click();
   await page.getByLabel("Message").fill("Where did my money go?");
@@ -103,15 +109,23 @@ async function tryOut(source, specifier) {
   try {
     await addsUp(dev.resolvedUrls.local[0]);
     passed("a chat runs under Vite's dev server");
+    await runsProgram(`${dev.resolvedUrls.local[0]}program.html`);
+    passed("a program runs under Vite's dev server");
     await inPage(`${dev.resolvedUrls.local[0]}react/`, usesReact);
     passed("the React example works under StrictMode");
   } finally {
     await dev.close();
   }
 
-  await build({ ...vite, base: "./", build: { outDir: "vite" } });
+  const input = ["index.html", "program.html"].map((page) => join(root, page));
+  await build({ ...vite, base: "./", build: { outDir: "vite", rolldownOptions: { input } } });
+  run("npx esbuild program.ts --bundle --minify --format=esm --outfile=program.js", root);
+  // esbuild does not copy the files that a module names.
+  for (const file of ["tabloop.sandbox.js", "tabloop.sandbox.wasm"])
+    cpSync(join(root, "node_modules/tabloop/dist", file), join(root, file));
   run("npx esbuild main.ts --bundle --minify --format=esm --outfile=esbuild.js", root);
   const routes = { "/esbuild.html": '<!doctype html><script type="module" src="/app/esbuild.js"></script>' };
+  routes["/program.html"] = '<!doctype html><script type="module" src="/app/program.js"></script>';
   const site = await startSite({ routes, folders: { "/app/": root } });
   try {
     for (const [what, path] of [
@@ -122,6 +136,8 @@ async function tryOut(source, specifier) {
       await addsUp(site.url + path);
       passed(`a chat runs under ${what}`);
     }
+    for (const path of ["/app/vite/program.html", "/program.html"]) await runsProgram(site.url + path);
+    passed("a program runs under Vite's build and esbuild");
   } finally {
     await site.close();
   }

@@ -26,9 +26,12 @@ async function readFile(part: FilePart, blob: Blob, maxChars: number): Promise<A
   const { name, mediaType } = part;
   const buffer = await blob.arrayBuffer().catch(() => refuse(`"${name}" could not be read. Attach it again.`));
   const bytes = new Uint8Array(buffer);
-  if (String.fromCharCode(...bytes.subarray(0, 5)) === "%PDF-") return { ...part, mediaType: "application/pdf" };
-
   const text = decodeFile(bytes);
+  // Readers look for the mark in the first kilobyte. A text that merely mentions it is no PDF.
+  const start = String.fromCharCode(...bytes.subarray(0, 1024));
+  if (text === undefined ? start.includes("%PDF-") : /^\s*%PDF-/.test(start))
+    return { ...part, mediaType: "application/pdf" };
+
   if (text !== undefined) {
     const shortened = text.length > maxChars;
     return {
@@ -40,7 +43,7 @@ async function readFile(part: FilePart, blob: Blob, maxChars: number): Promise<A
   }
   if (TEXT_TYPE.test(mediaType) || TEXT_NAME.test(name) || (!mediaType && !bytes.some(isControl))) {
     refuse(
-      `"${name}" is text in an encoding other than UTF-8, and would be garbled. Save it as UTF-8, and attach it again.`,
+      `"${name}" is not UTF-8 text, and would be garbled: it has another encoding, or NUL bytes. Save it as UTF-8, and attach it again.`,
     );
   }
   // What calls itself a PDF and is none would be refused by the provider.

@@ -2,6 +2,8 @@ import { AgentError, type ErrorData, toErrorData } from "../../core/errors.ts";
 import { spent } from "../../core/next.ts";
 import { sleep } from "../../core/time.ts";
 import { fallsBack, retryDelay } from "../../providers/retry.ts";
+import type { Prompt } from "../context/prompt.ts";
+import { pastRefusedTurns } from "../context/refused.ts";
 import { withinWindow } from "../context/shrink.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { isCutOff } from "./request-model.ts";
@@ -38,7 +40,8 @@ async function askModel(context: RunContext, model: Candidate): Promise<Answer |
     // A steering message may have come while the last attempt failed.
     if (context.run.steering.length > 0) await context.commit([{ type: "steer" }]);
     try {
-      return await withinWindow(context, model, (prompt) => takeStep(context, prompt.model, prompt), { fewerImages });
+      const send = (prompt: Prompt) => takeStep(context, prompt.model, prompt);
+      return await pastRefusedTurns(context, () => withinWindow(context, model, send, { fewerImages }));
     } catch (error) {
       if (!(error instanceof AgentError)) throw error;
       Object.assign(error, { model: identify(model) });
