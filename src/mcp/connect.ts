@@ -1,5 +1,6 @@
 import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
-import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, OBJECT, refuse, required, TEXT } from "../core/options.ts";
+import { HEADERS } from "../core/headers.ts";
+import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, refuse, required, TEXT } from "../core/options.ts";
 import type { Agent, Tool } from "../index.ts";
 import type { McpOptions } from "./options.ts";
 import { Session } from "./session.ts";
@@ -24,7 +25,7 @@ export async function connectMcp(agent: Pick<Agent, "addTools">, options: McpOpt
   if (typeof agent?.addTools !== "function") refuse("connectMcp() takes an agent first.");
   checkOptions("connectMcp()", options, {
     url: required(ADDRESS),
-    headers: OBJECT,
+    headers: HEADERS,
     trusted: BOOLEAN,
     prefix: TEXT,
     only: listOf("tool names", TEXT),

@@ -5,6 +5,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { AgentError, messageOf } from "../core/errors.ts";
+import { askHeaders, type HeadersOption } from "../core/headers.ts";
 import type { JsonObject } from "../core/json.ts";
 import { refuse } from "../core/options.ts";
 import { shortenText } from "../core/shorten.ts";
@@ -23,7 +24,9 @@ interface Link {
 /** The connection to one server. It reconnects when the server no longer knows the session. */
 export class Session {
   readonly #url: URL;
-  readonly #headers: Record<string, string>;
+  readonly #headers: HeadersOption;
+  /** Every header value that has been sent: a slow request may fail after its token has been replaced. */
+  readonly #sent = new Set<string>();
   readonly #onTools: (tools: RemoteTool[]) => void;
   readonly #onError: (error: AgentError) => void;
   #link: Promise<Link> | undefined;
@@ -94,11 +97,7 @@ export class Session {
       { name: "tabloop", version: "0.1.0" },
       { versionNegotiation: { mode: "auto" }, listChanged: { tools: { onChanged } } },
     );
-    const transport = new StreamableHTTPClientTransport(this.#url, {
-      // Set on `fetch` itself to cover every kind of request. A redirect would carry the headers elsewhere.
-      fetch: (url, init) => fetch(url, { ...init, redirect: "error" }),
-      requestInit: { headers: this.#headers },
-    });
+    const transport = new StreamableHTTPClientTransport(this.#url, { fetch: (url, init) => this.#fetch(url, init) });
     try {
       await client.connect(transport);
       const { tools } = await client.listTools();
@@ -110,11 +109,23 @@ export class Session {
     }
   }
 
+  /** Every kind of request passes here. The protocol's own headers outrank the site's. */
+  async #fetch(url: string | URL, init?: RequestInit): Promise<Response> {
+    const given = this.#headers;
+    const headers = new Headers(typeof given === "function" ? await askHeaders(given) : given);
+    for (const value of headers.values()) this.#sent.add(value);
+    for (const [name, value] of new Headers(init?.headers)) headers.set(name, value);
+    // A redirect would carry the headers elsewhere.
+    return fetch(url, { ...init, headers, redirect: "error" });
+  }
+
   #explain(error: unknown, wasCall = false): AgentError {
-    if (error instanceof AgentError) return error;
+    // The client wraps what fails while it finds out the server's protocol.
+    const own = [error, (error as Error | undefined)?.cause].find((each) => each instanceof AgentError);
+    if (own) return own;
     // The query string may hold a key, and a server may quote the one that it refuses.
     const server = `The MCP server at ${this.#url.origin}`;
-    const secrets = [...Object.values(this.#headers), ...this.#url.searchParams.values()].join(" ").match(/\S{8,}/g);
+    const secrets = [...this.#sent, ...this.#url.searchParams.values()].join(" ").match(/\S{8,}/g);
     const said = (secrets ?? []).reduce((text, secret) => text.replaceAll(secret, "[hidden]"), messageOf(error));
     const words = shortenText(said, 1000);
 

@@ -34,6 +34,19 @@ describe.each(["handshake", "stateless"])("a %s server", (generation) => {
     expect(server.calls).toHaveLength(1);
   });
 
+  test("gets what a headers function gives for each request, and no error shows it", async () => {
+    let give = async () => ({ authorization: TOKEN });
+    const { call } = await setUp(generation, { headers: () => give() });
+    expect((await call("photo")).output).toBe("A cup");
+    give = async () => ({ authorization: "Bearer expired-token" });
+    expect((await call("photo")).error).toMatch(/refused access.*Bearer \[hidden\]/);
+    give = () => Promise.reject(new Error(TOKEN));
+    expect((await call("photo")).error).toBe("The `headers` function threw, so the request was not sent.");
+    await expect(setUp(generation, { headers: give })).rejects.toMatchObject({ code: "bad_option" });
+    give = async () => ({ authorization: TOKEN });
+    expect((await call("photo")).output).toBe("A cup");
+  });
+
   test("is believed only when it is trusted", async () => {
     expect((await setUp(generation)).find("math.add")).toMatchObject({ needsApproval: true, readOnly: false });
     const { find } = await setUp(generation, { trusted: true });
