@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { checkFollowUp } from "./conformance/follow-up.ts";
 import { checkRecording, type Recording, readJson } from "./conformance/recording.ts";
 import { checkSchemas } from "./conformance/schemas.ts";
+import { checkSources, citationsIn } from "./conformance/sources.ts";
 import { PROTOCOLS } from "./support/provider-server.ts";
 
 const [folder] = process.argv.slice(2);
@@ -41,6 +42,12 @@ await report(
   recordings.filter(({ nextRequest }) => nextRequest),
   fileOf,
   (recording) => checkFollowUp(folder, recording),
+);
+await report(
+  "recordings with citations give each source once, beside one part of text",
+  recordings.filter((recording) => citationsIn(folder, recording).length > 0),
+  fileOf,
+  (recording) => checkSources(folder, recording),
 );
 
 const toolsFile = "../tool-selection/tools.json";

@@ -1,6 +1,7 @@
 // The provider-neutral side of a model: how one is named, what it is asked, and what it answers.
 
-import type { ImagePart, ReasoningPart, TextPart } from "./chat.ts";
+import type { ImagePart, ReasoningPart, SourcePart, TextPart } from "./chat.ts";
+import type { HeadersOption } from "./headers.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { Price, Usage } from "./usage.ts";
 
@@ -47,9 +48,13 @@ interface ModelTraits {
 }
 
 /** A model behind an HTTP API. */
-export interface HostedModel extends Endpoint, Secrets, ModelTraits {
+export interface HostedModel extends Endpoint, Pick<Secrets, "apiKey">, ModelTraits {
+  /** Extra request headers, or a function that gives them for each request. Each must pass the CORS preflight. */
+  headers?: HeadersOption;
   /** How hard to think, or a budget in tokens. Nothing is asked for by default. */
   reasoning?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max" | number;
+  /** Let it use its provider's own web search. What it cites becomes `source` parts. */
+  webSearch?: boolean;
   /** Extra fields for the request body. They are saved with the chat, so keep secrets out of them. */
   body?: JsonObject;
 }
@@ -101,9 +106,18 @@ export interface AnsweredCall {
   result: { text: string; images: ImagePart[]; isError: boolean };
 }
 
+/** A PDF that the user attached, with its content. */
+export interface PdfPart {
+  type: "pdf";
+  name: string;
+  mediaType: "application/pdf";
+  /** The bytes, in base64. */
+  data: string;
+}
+
 /** Turns need not alternate, but the first is the user's, and none is empty. */
-export type ModelTurn =
-  | { role: "user"; parts: (TextPart | ImagePart)[] }
+export type ModelTurn<Pdf extends PdfPart = never> =
+  | { role: "user"; parts: (TextPart | ImagePart | Pdf)[] }
   | {
       role: "assistant";
       parts: (TextPart | ReasoningPart | AnsweredCall)[];
@@ -111,10 +125,13 @@ export type ModelTurn =
       opaque?: Json;
     };
 
-export interface ModelRequest {
+/** A custom model is sent no PDFs. A hosted one, and `beforeRequest`, get a `ModelRequest<PdfPart>`. */
+export interface ModelRequest<Pdf extends PdfPart = never> {
   system?: string;
-  turns: ModelTurn[];
+  turns: ModelTurn<Pdf>[];
   tools: ToolDeclaration[];
+  /** Whether the provider's own search is offered. It never is for a summary, or for choosing tools. */
+  webSearch?: boolean;
 }
 
 /**
@@ -130,6 +147,8 @@ export type ModelEvent =
   | { type: "call_start"; index: number; name: string; providerId?: string }
   /** A piece of the call's arguments, as JSON text. */
   | { type: "call_delta"; index: number; delta: string }
+  /** A page that the answer cites. One that was cited before, or whose address is not http or https, is ignored. */
+  | SourcePart
   /** Totals so far; each replaces the one before. */
   | { type: "usage"; usage: Partial<Usage> }
   /** `detail` is the provider's own word or explanation. */

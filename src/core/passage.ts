@@ -63,7 +63,8 @@ function fromUser({ parts, effects, note }: UserTurn, position: number, allowanc
     if (part.type === "image" && allowance.noImages) return text("[An image that could not be sent.]");
     if (part.type !== "file") return part;
     if (part.text === undefined) {
-      const standIn = text(`[${describeFile(part)} is attached. You cannot read a file of this type.]`);
+      const why = isPdf(part) ? "Its content is not included here" : "You cannot read a file of this type";
+      const standIn = text(`[${describeFile(part)} is attached. ${why}.]`);
       files.set(standIn, part);
       return standIn;
     }
@@ -74,6 +75,10 @@ function fromUser({ parts, effects, note }: UserTurn, position: number, allowanc
   const before = effects ? [text(describeEffects(effects))] : [];
   const turn: ModelTurn = { role: "user", parts: [...before, ...content, ...(note ? [text(note)] : [])] };
   return { position, turn, tokens: tokensOf(turn), abridged, ...(files.size > 0 && { files }) };
+}
+
+export function isPdf({ mediaType }: FilePart): boolean {
+  return mediaType === "application/pdf";
 }
 
 function describeFile({ name, mediaType, size }: AttachedFile): string {

@@ -1,4 +1,4 @@
-import type { ReasoningPart, TextPart } from "./chat.ts";
+import type { ReasoningPart, SourcePart, TextPart } from "./chat.ts";
 import { AgentError } from "./errors.ts";
 import { isObject, isTooDeep, type Json, type JsonObject, parseJson } from "./json.ts";
 import { MAX_CALLS, MAX_SIZE } from "./limits.ts";
@@ -16,12 +16,13 @@ export interface StreamedCall {
 
 /** A model's response, put together from its events. */
 export class Reply {
-  readonly parts: (TextPart | ReasoningPart | StreamedCall)[] = [];
+  readonly parts: (TextPart | ReasoningPart | SourcePart | StreamedCall)[] = [];
   usage: Usage = NO_USAGE;
   callCount = 0;
   finish: Extract<ModelEvent, { type: "finish" }> | undefined;
 
   readonly #calls = new Map<number, { call: StreamedCall; closes: (delta: string) => boolean }>();
+  readonly #cited = new Set<string>();
   readonly #newId: () => string;
   #size = 0;
 
@@ -37,9 +38,18 @@ export class Reply {
     switch (event.type) {
       case "text":
       case "reasoning": {
-        const last = this.parts.at(-1);
+        // A citation may come in the middle of a sentence, and does not end its part.
+        const last = this.parts.findLast((part) => part.type !== "source");
         if (last?.type === event.type) last.text += event.delta;
         else if (event.delta) this.parts.push({ type: event.type, text: event.delta });
+        break;
+      }
+      case "source": {
+        const { type, url, title } = event;
+        if (!/^https?:\/\//i.test(url) || this.#cited.has(url)) break;
+        this.#cited.add(url);
+        this.#size += url.length + (title?.length ?? 0);
+        this.parts.push({ type, url, ...(title && { title }) });
         break;
       }
       case "call_start": {

@@ -1,3 +1,4 @@
+import { askHeaders } from "../core/headers.ts";
 import { toKept, withKept } from "../core/kept-key.ts";
 import type { Endpoint, ModelInfo, ModelSpec, Secrets } from "../core/model.ts";
 import { checkOptions, oneOf, type Rule, refuse } from "../core/options.ts";
@@ -6,7 +7,7 @@ import { needsKey } from "../providers/hosts.ts";
 import { cleanKey } from "./clean-key.ts";
 import { KeyStore, type Remember } from "./key-store.ts";
 import type { Link } from "./link.ts";
-import { endpointOf, type KnownModel, secretsOf } from "./models.ts";
+import { endpointOf, type GivenSecrets, type KnownModel, secretsOf } from "./models.ts";
 
 export type { Remember };
 
@@ -17,7 +18,7 @@ export interface KeptKey {
 }
 
 /** A provider's address, or any model of it. */
-export type ProviderRef = Endpoint & Secrets & { id?: string };
+export type ProviderRef = Endpoint & GivenSecrets & { id?: string };
 
 /**
  * The user's API keys. Each is bound to the origin that it was given for, and is sent to no other.
@@ -79,7 +80,8 @@ export class Keyring implements Keys {
   needed = (model: ProviderRef): boolean => needsKey(endpointOf(model));
 
   check = async (model: ProviderRef, key?: string): Promise<void> => {
-    const secrets = await this.#secrets(key === undefined ? model : { ...model, apiKey: cleanKey(key) });
+    const held = await this.#secrets(key === undefined ? model : { ...model, apiKey: cleanKey(key) });
+    const secrets = await this.#withAskedHeaders(model, held);
     await this.#link.call((worker) => worker.checkKey(endpointOf(model), secrets));
   };
 
@@ -107,7 +109,7 @@ export class Keyring implements Keys {
   };
 
   listModels = async (model: ProviderRef): Promise<ModelInfo[]> => {
-    const secrets = await this.#secrets(model);
+    const secrets = await this.#withAskedHeaders(model, await this.#secrets(model));
     return this.#link.call((worker) => worker.listModels(endpointOf(model), secrets));
   };
 
@@ -134,24 +136,41 @@ export class Keyring implements Keys {
     return spec.provider === "custom" ? this.known(spec)?.secrets : this.#held(spec, this.known(spec)?.secrets);
   }
 
+  /** The same for one request, with what the model's `headers` function gives now. */
+  async secretsForRequest(spec: ModelSpec): Promise<Secrets | undefined> {
+    const held = this.heldSecrets(spec);
+    if (!held || spec.provider === "custom") return held;
+    return this.#withAskedHeaders({ ...spec, headers: this.known(spec)?.headers }, held);
+  }
+
+  async #withAskedHeaders(model: ProviderRef, held: Secrets): Promise<Secrets> {
+    const headers = model.headers ?? this.#configuredAs(model)?.headers;
+    return typeof headers === "function"
+      ? { ...held, headers: { ...(await askHeaders(headers)), ...held.headers } }
+      : held;
+  }
+
   #secrets(model: ProviderRef): Promise<Secrets> {
     return this.#withDeviceKey(model, this.#held(model));
   }
 
   /** A model without a key of its own takes any other for its origin. Headers stay with the model that they came with. */
-  #held(model: ProviderRef, own: Secrets = model): Secrets {
+  #held(model: ProviderRef, own: GivenSecrets = model): Secrets {
     const origin = originOf(endpointOf(model));
     // Read first, since that also drops the configured keys that another tab has forgotten.
     const kept = this.#store.held(origin);
-    const neighbours = this.#at(origin);
-    const same = neighbours.findLast(({ spec }) => spec.id === (model.id ?? spec.id));
-    const configured = neighbours.findLast((other) => other.secrets.apiKey)?.secrets.apiKey;
-    return withKept({ ...same?.secrets, ...secretsOf(own) }, configured ?? kept);
+    const configured = this.#at(origin).findLast((other) => other.secrets.apiKey)?.secrets.apiKey;
+    return withKept({ ...this.#configuredAs(model)?.secrets, ...secretsOf(own) }, configured ?? kept);
   }
 
   async #withDeviceKey(model: Endpoint, held: Secrets): Promise<Secrets> {
     if (held.apiKey) return held;
     return withKept(held, await this.#link.call((worker) => worker.loadKey(originOf(endpointOf(model)))));
+  }
+
+  /** The model of that id at that origin or, without an id, the latest one there. */
+  #configuredAs(model: ProviderRef): KnownModel | undefined {
+    return this.#at(originOf(endpointOf(model))).findLast(({ spec }) => spec.id === (model.id ?? spec.id));
   }
 
   #at(origin: string): KnownModel[] {

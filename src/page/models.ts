@@ -1,3 +1,4 @@
+import { HEADERS, type HeadersOption } from "../core/headers.ts";
 import { isObject } from "../core/json.ts";
 import type { CustomModel, Endpoint, HostedModel, Model, ModelSpec, Secrets } from "../core/model.ts";
 import {
@@ -13,11 +14,11 @@ import {
   TEXT,
   wholeFrom,
 } from "../core/options.ts";
-import { resolveEndpoint } from "../providers/hosts.ts";
+import { checkWebSearch, resolveEndpoint } from "../providers/hosts.ts";
 import { cleanKey } from "./clean-key.ts";
 
 /** A model taken apart: what may be recorded, and what stays on this page. */
-export type KnownModel = { spec: ModelSpec; secrets: Secrets; engine?: CustomModel };
+export type KnownModel = { spec: ModelSpec; secrets: Secrets; headers?: HeadersOption; engine?: CustomModel };
 
 /** A field that is `undefined` counts as absent, as in every other option. */
 const isPrice = (value: unknown) =>
@@ -39,30 +40,25 @@ const HOSTED: Record<keyof HostedModel, Rule> = {
   provider: required(NAME),
   baseUrl: TEXT,
   apiKey: ["text", (value) => typeof value === "string" || value === null],
-  headers: ["an object of legal header names and values", areHeaders],
+  headers: HEADERS,
+  webSearch: BOOLEAN,
   body: OBJECT,
   reasoning: either(oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max"), wholeFrom(0)),
 };
-
-function areHeaders(value: unknown): boolean {
-  try {
-    return isObject(value) && Boolean(new Headers(value as Record<string, string>));
-  } catch {
-    // The browser's own error would quote the value.
-    return false;
-  }
-}
 
 export function readModel(model: Model): KnownModel {
   if ("stream" in model) {
     const { id, contextWindow, maxOutputTokens, price, textCalls } = model;
     const traits = { id, contextWindow, maxOutputTokens, price, textCalls };
     checkOptions("the model", traits, TRAITS);
+    if ("webSearch" in model && model.webSearch) refuse("A custom model has no `webSearch`. Give it a search tool.");
     return { spec: asRecorded({ provider: "custom", ...traits }), secrets: {}, engine: model };
   }
   checkOptions("the model", model, HOSTED);
   const { apiKey, headers, ...open } = model;
-  return { spec: asRecorded({ ...open, id: open.id.trim(), ...endpointOf(model) }), secrets: secretsOf(model) };
+  const endpoint = endpointOf(model);
+  if (model.webSearch) checkWebSearch(endpoint);
+  return { spec: asRecorded({ ...open, id: open.id.trim(), ...endpoint }), secrets: secretsOf(model), headers };
 }
 
 /** A copy that is plain JSON, whatever proxies a UI framework has wrapped the original in. */
@@ -75,6 +71,12 @@ export function endpointOf(model: Endpoint): Required<Endpoint> {
   return resolveEndpoint(model, globalThis.document?.baseURI ?? "http://localhost/");
 }
 
-export function secretsOf({ apiKey, headers }: Secrets): Secrets {
-  return { ...(apiKey?.trim() && { apiKey: cleanKey(apiKey) }), ...(headers && { headers: { ...headers } }) };
+export type GivenSecrets = Pick<HostedModel, keyof Secrets>;
+
+/** A function gives empty `headers`, which count as credentials until it is asked for a request. */
+export function secretsOf({ apiKey, headers }: GivenSecrets): Secrets {
+  return {
+    ...(apiKey?.trim() && { apiKey: cleanKey(apiKey) }),
+    ...(headers && { headers: typeof headers === "function" ? {} : { ...headers } }),
+  };
 }

@@ -61,7 +61,7 @@ export function createPageSide({ tools, keyring, beforeRequest, chat, changed, d
       hidden: globalThis.document?.hidden ?? false,
       departures: departures(),
     }),
-    secrets: async (model) => heldSecrets(model),
+    secrets: async (model) => heldSecrets(model) && keyring().secretsForRequest(model),
     system: (chatId, runId) => opened(chatId).systemOf(runId),
     async read(expected) {
       if (expected.length > 0) void tools.startLoading();

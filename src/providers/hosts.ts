@@ -41,6 +41,10 @@ export interface Host {
   needsReplyToResults?: true;
   /** The models whose prompts it caches only when asked. */
   cachesOnRequest?: RegExp;
+  /** The type of the part that carries a PDF, if it has one. */
+  pdfPart?: "file" | "document_url";
+  /** The field that switches on its own web search, if it has one. */
+  searchOption?: "web_search_options" | "tools";
 }
 
 const HOSTS: Record<Provider, Host> = {
@@ -59,7 +63,7 @@ const HOSTS: Record<Provider, Host> = {
     contextWindow: 1_000_000,
     illegalInKeys: /\W/g,
   },
-  "openai-compatible": { name: "The server" },
+  "openai-compatible": { name: "The server", pdfPart: "file" },
   openrouter: {
     name: "OpenRouter",
     baseUrl: "https://openrouter.ai/api/v1",
@@ -68,6 +72,8 @@ const HOSTS: Record<Provider, Host> = {
     illegalInKeys: /\W/g,
     reasoningOption: "reasoning",
     cachesOnRequest: /claude/,
+    pdfPart: "file",
+    searchOption: "tools",
   },
   deepseek: {
     name: "DeepSeek",
@@ -83,6 +89,7 @@ const HOSTS: Record<Provider, Host> = {
     callIds: /^[a-zA-Z0-9]{9}$/,
     volunteersUsage: true,
     needsReplyToResults: true,
+    pdfPart: "document_url",
   },
   xai: { name: "xAI", baseUrl: "https://api.x.ai/v1" },
   qwen: {
@@ -129,7 +136,7 @@ const HOSTS: Record<Provider, Host> = {
 
 /** The Chat Completions routes of providers whose own row speaks another protocol. */
 const COMPATIBLE_ROUTES: Partial<Record<string, Partial<Host>>> = {
-  responses: { outputOption: "max_completion_tokens" },
+  responses: { outputOption: "max_completion_tokens", pdfPart: "file", searchOption: "web_search_options" },
   gemini: { needsSignature: true },
 };
 
@@ -187,6 +194,20 @@ export function isLocal({ baseUrl }: Required<Endpoint>): boolean {
 
 export function contextWindowOf(model: HostedSpec): number {
   return model.contextWindow ?? hostOf(model).contextWindow ?? 128_000;
+}
+
+export function takesPdfs(endpoint: Required<Endpoint>): boolean {
+  const { protocol, pdfPart } = hostOf(endpoint);
+  return !!(protocol ?? pdfPart);
+}
+
+/** Throws if the endpoint has no web search that we can switch on. */
+export function checkWebSearch(endpoint: Required<Endpoint>): void {
+  const { name, protocol, searchOption } = hostOf(endpoint);
+  if (protocol ?? searchOption) return;
+  refuse(
+    `${name} has no \`webSearch\` here. Use the provider anthropic, openai, gemini or openrouter, or a search tool.`,
+  );
 }
 
 /** Whether a call that the model wrote as text is run. Small models on the user's machine often write them so. */

@@ -33,7 +33,7 @@ export function callsOf(turn: AssistantTurn): AnsweredCall[] {
   return turn.parts.filter((part) => part.type === "call");
 }
 
-export function textOf(turn: ModelTurn, type: "text" | "reasoning" = "text"): string {
+export function textOf(turn: AssistantTurn, type: "text" | "reasoning" = "text"): string {
   return turn.parts.map((part) => (part.type === type ? part.text : "")).join("");
 }
 

@@ -1,8 +1,20 @@
 // What a wire protocol provides, and the little that all of them share.
 
 import type { ImagePart, TextPart } from "../core/chat.ts";
-import type { AnsweredCall, HostedSpec, ModelEvent, ModelInfo, ModelRequest } from "../core/model.ts";
+import type {
+  AnsweredCall,
+  HostedSpec,
+  ModelEvent,
+  ModelInfo,
+  ModelRequest,
+  ModelTurn,
+  PdfPart,
+} from "../core/model.ts";
 import type { Host } from "./hosts.ts";
+
+export type HostedRequest = ModelRequest<PdfPart>;
+export type HostedTurn = ModelTurn<PdfPart>;
+export type UserPart = TextPart | ImagePart | PdfPart;
 
 export type Emit = (event: ModelEvent) => void;
 export type Finish = Omit<Extract<ModelEvent, { type: "finish" }>, "type">;
@@ -13,7 +25,7 @@ export interface Protocol<Payload = unknown, Page = unknown> {
   /** What follows the base URL. */
   route(model: HostedSpec): string;
   /** The body, for a request whose names, ids and schemas are already legal. `undefined` fields are left out. */
-  encode(request: ModelRequest, model: HostedSpec, host: Host): object;
+  encode(request: HostedRequest, model: HostedSpec, host: Host): object;
   decode(emit: Emit): Decoder<Payload>;
   /** A page of the list of models. `next` is the query that asks for the page after it. */
   readModels(page: Page): { models: ModelInfo[]; next?: Record<string, string> };
@@ -31,6 +43,13 @@ export function say(emit: Emit, type: "text" | "reasoning", delta: unknown): num
   if (typeof delta !== "string" || !delta) return 0;
   emit({ type, delta });
   return delta.length;
+}
+
+export type Citation = { url?: unknown; title?: unknown };
+
+/** Emits a source, if the citation is of a web page. Those of documents have no address. */
+export function cite(emit: Emit, { url, title }: Citation = {}): void {
+  if (typeof url === "string") emit({ type: "source", url, ...(typeof title === "string" && { title }) });
 }
 
 /** What a provider's stop reason means. One that is not in the table voids the response's calls. */
@@ -68,8 +87,13 @@ export function unlessEmpty<T>(list: T[]): T[] | undefined {
 /** What Gemini takes in place of a thought signature, on a call that it did not make. */
 export const SKIP_SIGNATURE = "skip_thought_signature_validator";
 
-export function dataUrl({ mediaType, data }: ImagePart): string {
+export function dataUrl({ mediaType, data }: ImagePart | PdfPart): string {
   return `data:${mediaType};base64,${data}`;
+}
+
+/** A PDF in both of OpenAI's protocols. The name gets the extension, as a host may take the type from it. */
+export function fileData(pdf: PdfPart): object {
+  return { filename: pdf.name.replace(/(\.pdf)?$/i, ".pdf"), file_data: dataUrl(pdf) };
 }
 
 /** A result for a protocol that has no flag for errors. */

@@ -66,6 +66,9 @@ export function redacting(emit: Emit, secrets: Secrets): Emit {
 
   return (event) => {
     if (event.type === "usage") return emit(event);
+    // A citation may come between two pieces of a key, so it does not release what is pending.
+    if (event.type === "source")
+      return emit({ ...event, url: hide(event.url), title: event.title && hide(event.title) });
     if (pending && channelOf(pending) !== channelOf(event)) {
       if (pending.delta.length > SHOWN) emit({ ...pending, delta: pending.delta.slice(SHOWN) });
       pending = undefined;

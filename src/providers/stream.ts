@@ -1,13 +1,13 @@
 import { AgentError } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import type { HostedSpec, ModelEvent, ModelRequest, Secrets } from "../core/model.ts";
+import type { HostedSpec, ModelEvent, Secrets } from "../core/model.ts";
 import { type Adjusted, sendAdjusted } from "./adjust.ts";
 import { badResponse, readPayloads } from "./body.ts";
 import { errorIn, ProviderError, providerError } from "./errors.ts";
 import { hostOf, isLocal, needsKey } from "./hosts.ts";
 import { type HttpOptions, send } from "./http.ts";
 import { checkKey } from "./models.ts";
-import { type Finish, toWireJson } from "./protocol.ts";
+import { type Finish, type HostedRequest, toWireJson } from "./protocol.ts";
 import { protocolOf } from "./protocols/protocol-of.ts";
 import { redacting } from "./redact.ts";
 import { translate } from "./translate.ts";
@@ -24,7 +24,7 @@ export interface StreamOptions extends HttpOptions {
 export async function streamModel(
   model: HostedSpec,
   secrets: Secrets,
-  neutral: ModelRequest,
+  neutral: HostedRequest,
   options: StreamOptions,
 ): Promise<void> {
   const host = hostOf(model);

@@ -1,15 +1,14 @@
 // Makes a request legal for one host, whichever hosts its history came from. Everything is decided from left to
 // right, so a longer history translates to the same beginning, which prompt caches and signatures depend on.
 
-import type { ImagePart, TextPart } from "../core/chat.ts";
 import { fingerprint } from "../core/id.ts";
-import type { AnsweredCall, ModelRequest, ModelTurn } from "../core/model.ts";
+import type { AnsweredCall } from "../core/model.ts";
 import { parseArguments } from "../core/reply.ts";
 import { Aliases } from "./aliases.ts";
 import type { Host } from "./hosts.ts";
 import { callsOf, isPaused, textOf } from "./layout.ts";
 import { type Renaming, renameProperties } from "./property-names.ts";
-import type { Emit } from "./protocol.ts";
+import type { Emit, HostedRequest, HostedTurn, UserPart } from "./protocol.ts";
 import { portableSchema } from "./schema.ts";
 
 const PORTABLE_ID = /^[\w-]{1,40}$/;
@@ -17,11 +16,11 @@ const NO_IMAGE = "[An image was left out: this model reads only text.]";
 
 /** The request as the host may see it, and an `emit` that gives the answer's calls our own names back. */
 export function translate(
-  request: ModelRequest,
+  request: HostedRequest,
   host: Host,
   modelId: string,
   emit: Emit,
-): { request: ModelRequest; emit: Emit } {
+): { request: HostedRequest; emit: Emit } {
   const textOnly = host.imageModels?.test(modelId) === false;
   const names = new Aliases(
     /[^\w-]/g,
@@ -59,20 +58,20 @@ export function translate(
     };
   }
 
-  const translatePart = (part: TextPart | ImagePart): TextPart | ImagePart =>
+  const translatePart = (part: UserPart): UserPart =>
     textOnly && part.type === "image" ? { type: "text", text: NO_IMAGE } : part;
 
-  const turns = alternate(request.turns).map((turn): ModelTurn => {
+  const turns = alternate(request.turns).map((turn): HostedTurn => {
     if (turn.role === "user") return { ...turn, parts: turn.parts.map(translatePart) };
     return { ...turn, parts: turn.parts.map((part) => (part.type === "call" ? translateCall(part) : part)) };
   });
   const system = request.system?.trim() ? request.system : undefined;
-  return { request: { system, tools, turns }, emit: restoring(emit, names, renamings) };
+  return { request: { ...request, system, tools, turns }, emit: restoring(emit, names, renamings) };
 }
 
 /** Turns in which the model speaks only after the user or after results, and in which nothing is blank. */
-function alternate(turns: ModelTurn[]): ModelTurn[] {
-  const result: ModelTurn[] = [];
+function alternate(turns: HostedTurn[]): HostedTurn[] {
+  const result: HostedTurn[] = [];
   const prompt = () => {
     const last = result.at(-1);
     if (last && (last.role === "user" || callsOf(last).length || isPaused(last))) return;
@@ -83,7 +82,7 @@ function alternate(turns: ModelTurn[]): ModelTurn[] {
     const abandoned = given.role === "assistant" && isPaused(given) && turns[index + 1]?.role === "user";
     const turn = abandoned ? { ...given, opaque: undefined } : given;
     if (turn.role === "user") {
-      const parts = turn.parts.filter((part) => part.type === "image" || part.text.trim());
+      const parts = turn.parts.filter((part) => part.type !== "text" || part.text.trim());
       const last = result.at(-1);
       if (last?.role === "user") last.parts.push(...parts);
       else if (parts.length) result.push({ role: "user", parts });

@@ -7,7 +7,14 @@ import type { Usage } from "../core/usage.ts";
 
 /** One response: text alone, or any of these. A call's `input` may be a string, to script broken JSON. */
 export type ScriptedStep =
-  string | { reasoning?: string; text?: string; calls?: { name: string; input?: Json }[]; usage?: Partial<Usage> };
+  | string
+  | {
+      reasoning?: string;
+      text?: string;
+      sources?: { url: string; title?: string }[];
+      calls?: { name: string; input?: Json }[];
+      usage?: Partial<Usage>;
+    };
 
 type Scripter = (request: ModelRequest) => ScriptedStep | Promise<ScriptedStep>;
 
@@ -58,11 +65,13 @@ function* eventsOf(step: ScriptedStep): Generator<ModelEvent> {
   const {
     reasoning = "",
     text = "",
+    sources = [],
     calls = [],
     usage,
   }: Exclude<ScriptedStep, string> = typeof step === "string" ? { text: step } : step;
   for (const delta of words(reasoning)) yield { type: "reasoning", delta };
   for (const delta of words(text)) yield { type: "text", delta };
+  for (const source of sources) yield { ...source, type: "source" };
   for (const [index, { name, input = {} }] of calls.entries()) {
     yield { type: "call_start", index, name };
     yield { type: "call_delta", index, delta: typeof input === "string" ? input : JSON.stringify(input) };

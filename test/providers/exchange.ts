@@ -65,15 +65,19 @@ export async function ask(
     usage: reply.usage,
     text: joined("text"),
     reasoning: joined("reasoning"),
+    sources: reply.parts.filter((part) => part.type === "source"),
+    parts: reply.parts,
     calls: reply.parts.filter((part) => part.type === "call").map((call) => ({ ...call, input: inputOf(call) })),
     /** The response as history, after a trip through storage, with these results for its calls. */
     turn(results: Partial<AnsweredCall["result"]>[] = []): ModelTurn {
       const rest = [...results];
-      const parts = reply.parts.map((part) => {
-        if (part.type !== "call") return part;
-        const result = { text: "ok", images: [], isError: false, ...rest.shift() };
-        return answered(part.id, part.name, { providerId: part.providerId, input: inputOf(part) ?? {}, result });
-      });
+      const parts = reply.parts
+        .filter((part) => part.type !== "source")
+        .map((part) => {
+          if (part.type !== "call") return part;
+          const result = { text: "ok", images: [], isError: false, ...rest.shift() };
+          return answered(part.id, part.name, { providerId: part.providerId, input: inputOf(part) ?? {}, result });
+        });
       return JSON.parse(JSON.stringify({ role: "assistant", parts, opaque: reply.finish?.opaque }));
     },
   };

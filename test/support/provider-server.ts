@@ -129,6 +129,7 @@ export async function startProviderServer(options: ProviderServerOptions = {}) {
     const {
       reasoning,
       text = "",
+      sources = [],
       calls = [],
       finish,
       usage,
@@ -136,6 +137,7 @@ export async function startProviderServer(options: ProviderServerOptions = {}) {
     } = typeof answer === "string" ? { text: answer } : answer;
     return {
       reasoning,
+      sources,
       chunks: Array.isArray(text) ? text : (text.match(/\S+\s*|\s+/g) ?? []),
       calls: calls.map((call) => ({
         id: call.id ?? `call_${++ids}`,

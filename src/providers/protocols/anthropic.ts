@@ -1,14 +1,24 @@
 // Anthropic Messages.
 
-import type { ImagePart, TextPart } from "../../core/chat.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { AnsweredCall, HostedSpec, ModelTurn } from "../../core/model.ts";
+import type { AnsweredCall, HostedSpec } from "../../core/model.ts";
 import { parseArguments } from "../../core/reply.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
-import { type Decoder, type Emit, finishFor, listed, type Protocol, say, unlessEmpty } from "../protocol.ts";
+import {
+  cite,
+  type Decoder,
+  type Emit,
+  finishFor,
+  type HostedTurn,
+  listed,
+  type Protocol,
+  say,
+  type UserPart,
+  unlessEmpty,
+} from "../protocol.ts";
 import { budgetOf, effortOf } from "../reasoning.ts";
 
-type Block = JsonObject & { type: string; id?: string; name?: string };
+type Block = JsonObject & { type: string; id?: string; name?: string; citations?: JsonObject[] | null };
 
 interface Ending {
   stop_reason?: string | null;
@@ -54,6 +64,8 @@ const LEAST_BUDGET = 1024;
 const TAKES_NO_EFFORT = /claude-(3|[a-z]+-4-([015]\b|20))/;
 const TAKES_NO_BUDGET = /claude-(opus-4-[7-9]|[a-z]+-[5-9])/;
 const CACHED = { type: "ephemeral" };
+/** Later versions search from inside code execution, which only some models have. */
+const WEB_SEARCH = { type: "web_search_20250305", name: "web_search" };
 
 export const anthropic: Protocol<Payload, Page> = {
   headers: (apiKey) => ({
@@ -62,13 +74,17 @@ export const anthropic: Protocol<Payload, Page> = {
     "anthropic-dangerous-direct-browser-access": "true",
   }),
   route: () => "/messages",
-  encode: ({ system, tools, turns }, model) => ({
+  encode: ({ system, tools, turns, webSearch }, model) => ({
     model: model.id,
     stream: true,
     ...encodeLimits(model, turns),
     // This marker moves to the last block by itself. The one on the system prompt serves other chats too.
     cache_control: CACHED,
-    tools: unlessEmpty(tools.map(({ name, description, input }) => ({ name, description, input_schema: input }))),
+    tools: unlessEmpty([
+      ...tools.map(({ name, description, input }) => ({ name, description, input_schema: input })),
+      // Names must be unique, and the agent's own tool of that name comes first.
+      ...(webSearch && !tools.some(({ name }) => name === WEB_SEARCH.name) ? [WEB_SEARCH] : []),
+    ]),
     system: system && [{ type: "text", text: system, cache_control: CACHED }],
     messages: encodeTurns(turns),
   }),
@@ -86,7 +102,7 @@ export const anthropic: Protocol<Payload, Page> = {
   }),
 };
 
-function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns: ModelTurn[]): object {
+function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns: HostedTurn[]): object {
   const effort = effortOf(reasoning, id).replace("minimal", "low");
   let max_tokens = maxOutputTokens ?? DEFAULT_MAX_TOKENS;
   // Current models refuse `disabled`, so "none" can only leave the field out.
@@ -104,7 +120,7 @@ function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns:
 }
 
 /** With a budget, the steps that led to the latest results must open with a thinking block. */
-function lostThinking(turns: ModelTurn[]): boolean {
+function lostThinking(turns: HostedTurn[]): boolean {
   const steps = turns.filter((turn) => turn.role === "assistant");
   const first = steps[steps.findLastIndex((step) => !callsOf(step).length) + 1];
   return !!first && !isThinking(piecesOf(first)[0]?.state);
@@ -114,7 +130,7 @@ function isThinking(block: JsonObject | undefined): boolean {
   return block?.type === "thinking" || block?.type === "redacted_thinking";
 }
 
-function encodeTurns(turns: ModelTurn[]): object[] {
+function encodeTurns(turns: HostedTurn[]): object[] {
   const messages: { role: string; content: object[] }[] = [];
   const add = (role: string, content: object[]) => {
     const last = messages.at(-1);
@@ -132,9 +148,10 @@ function encodeTurns(turns: ModelTurn[]): object[] {
   return messages;
 }
 
-function encodePart(part: TextPart | ImagePart): object {
+function encodePart(part: UserPart): object {
   if (part.type === "text") return { type: "text", text: part.text };
-  return { type: "image", source: { type: "base64", media_type: part.mediaType, data: part.data } };
+  const source = { type: "base64", media_type: part.mediaType, data: part.data };
+  return part.type === "pdf" ? { type: "document", source, title: part.name } : { type: "image", source };
 }
 
 function encodePiece({ text, call, state }: Piece): object[] {
@@ -156,7 +173,14 @@ function decode(emit: Emit): Decoder<Payload> {
   let ended = false;
 
   function open(block: Block, index: number): void {
-    blocks.set(index, { block, length: say(emit, "text", block.text), json: "", citations: [] });
+    // Without a break, the words before a search would run into those after it.
+    const interrupts =
+      block.type === "server_tool_use" &&
+      block.name === WEB_SEARCH.name &&
+      blocks.get(index - 1)?.block.type === "text";
+    const citations = block.citations ?? [];
+    blocks.set(index, { block, length: say(emit, "text", interrupts ? "\n\n" : block.text), json: "", citations });
+    for (const citation of citations) cite(emit, citation);
     say(emit, "reasoning", block.thinking);
     if (block.type !== "tool_use") return;
     emit({ type: "call_start", index, name: block.name ?? "", providerId: block.id });
@@ -173,6 +197,7 @@ function decode(emit: Emit): Decoder<Payload> {
     if (say(emit, "reasoning", delta.thinking)) block.thinking = `${block.thinking ?? ""}${delta.thinking}`;
     if (delta.signature) block.signature = `${block.signature ?? ""}${delta.signature}`;
     if (delta.citation) entry.citations.push(delta.citation);
+    cite(emit, delta.citation);
     if (!delta.partial_json) return;
     if (block.type === "tool_use") emit({ type: "call_delta", index, delta: delta.partial_json });
     else entry.json += delta.partial_json;
@@ -192,8 +217,9 @@ function decode(emit: Emit): Decoder<Payload> {
       if (block.type === "tool_use") return [{ call: true }];
       if (block.type === "text") return [{ text: length, ...(citations.length && { state: { citations } }) }];
       if (block.type === "thinking" && !block.signature) return [];
-      // Thinking, or the work of a tool that ran on the server.
-      return [{ state: json ? { ...block, input: parseArguments(json) ?? {} } : block }];
+      // Thinking, or the work of a tool that ran on the server. Our break before a search is blank, and so not sent back.
+      const state = json ? { ...block, input: parseArguments(json) ?? {} } : block;
+      return length ? [{ text: length }, { state }] : [{ state }];
     });
   }
 

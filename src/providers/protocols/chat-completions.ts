@@ -1,16 +1,18 @@
 // Chat Completions, the protocol of most hosts. No two speak it quite alike.
 
-import type { ImagePart, TextPart } from "../../core/chat.ts";
-import type { HostedSpec, ModelTurn } from "../../core/model.ts";
+import type { HostedSpec } from "../../core/model.ts";
 import type { Host } from "../hosts.ts";
 import { type AssistantTurn, callsOf, textOf } from "../layout.ts";
 import {
   dataUrl,
+  fileData,
+  type HostedTurn,
   labelledImages,
   type Protocol,
   resultText,
   SKIP_SIGNATURE,
   toWireJson,
+  type UserPart,
   unlessEmpty,
 } from "../protocol.ts";
 import { effortOf } from "../reasoning.ts";
@@ -20,19 +22,21 @@ import { type ChatModelList, readChatModels } from "./chat-models.ts";
 export const chatCompletions: Protocol<Chunk, ChatModelList> = {
   headers: (apiKey) => ({ authorization: apiKey && `Bearer ${apiKey}` }),
   route: () => "/chat/completions",
-  encode: ({ system, tools, turns }, model, host) => ({
+  encode: ({ system, tools, turns, webSearch }, model, host) => ({
     model: model.id,
     stream: true,
     stream_options: host.volunteersUsage ? undefined : { include_usage: true },
     [host.outputOption ?? "max_tokens"]: model.maxOutputTokens,
     ...encodeReasoning(model, host),
     cache_control: host.cachesOnRequest?.test(model.id) ? { type: "ephemeral" } : undefined,
-    tools: unlessEmpty(
-      tools.map(({ name, description, input }) => ({
+    web_search_options: webSearch && host.searchOption === "web_search_options" ? {} : undefined,
+    tools: unlessEmpty([
+      ...tools.map(({ name, description, input }) => ({
         type: "function",
         function: { name, description, parameters: input },
       })),
-    ),
+      ...(webSearch && host.searchOption === "tools" ? [{ type: "openrouter:web_search" }] : []),
+    ]),
     messages: [...(system ? [{ role: "system", content: system }] : []), ...encodeTurns(turns, host)],
   }),
   decode: decodeChat,
@@ -60,13 +64,13 @@ function encodeReasoning({ id, reasoning }: HostedSpec, { reasoningOption, effor
   }
 }
 
-function encodeTurns(turns: ModelTurn[], host: Host): object[] {
+function encodeTurns(turns: HostedTurn[], host: Host): object[] {
   const messages: { role: string; content?: unknown; tool_call_id?: string }[] = [];
-  const addUser = (parts: (TextPart | ImagePart)[]) => {
+  const addUser = (parts: UserPart[]) => {
     if (host.needsReplyToResults && messages.at(-1)?.role === "tool") {
       messages.push({ role: "assistant", content: "I have the results." });
     }
-    messages.push({ role: "user", content: encodeContent(parts) });
+    messages.push({ role: "user", content: encodeContent(parts, host) });
   };
   for (const turn of turns) {
     if (turn.role === "user") {
@@ -84,11 +88,14 @@ function encodeTurns(turns: ModelTurn[], host: Host): object[] {
 }
 
 /** Plain text goes as a string, which every host takes. */
-function encodeContent(parts: (TextPart | ImagePart)[]): string | object[] {
+function encodeContent(parts: UserPart[], { pdfPart }: Host): string | object[] {
   if (parts.every((part) => part.type === "text")) return parts.map((part) => part.text).join("\n\n");
-  return parts.map((part) =>
-    part.type === "text" ? { type: "text", text: part.text } : { type: "image_url", image_url: { url: dataUrl(part) } },
-  );
+  return parts.map((part) => {
+    if (part.type === "text") return { type: "text", text: part.text };
+    if (part.type === "image") return { type: "image_url", image_url: { url: dataUrl(part) } };
+    if (pdfPart === "document_url") return { type: pdfPart, document_url: dataUrl(part), document_name: part.name };
+    return { type: "file", file: fileData(part) };
+  });
 }
 
 function encodeAssistant(turn: AssistantTurn, host: Host): { role: string; content: unknown; tool_calls?: object[] } {

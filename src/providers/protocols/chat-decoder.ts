@@ -2,7 +2,7 @@
 
 import { type Json, type JsonObject, parseJson, toText } from "../../core/json.ts";
 import type { Usage } from "../../core/usage.ts";
-import { type Decoder, type Emit, finishFor, say } from "../protocol.ts";
+import { type Citation, cite, type Decoder, type Emit, finishFor, say } from "../protocol.ts";
 import { splitThinkTags } from "./think-tags.ts";
 
 /** The opaque state of a turn. */
@@ -28,6 +28,7 @@ type Detail = JsonObject & { text?: string; summary?: string };
 interface Delta {
   content?: Content;
   refusal?: string | null;
+  annotations?: { url_citation?: Citation }[] | null;
   reasoning?: string | null;
   reasoning_content?: string | null;
   reasoning_details?: Detail[] | null;
@@ -90,6 +91,7 @@ export function decodeChat(emit: Emit): Decoder<Chunk> {
       addDetail(details, detail);
     }
     readContent(delta.content);
+    for (const { url_citation } of delta.annotations ?? []) cite(emit, url_citation);
     refusal += delta.refusal ?? "";
     if (delta.extra_content) state.fields = { extra_content: delta.extra_content };
     delta.tool_calls?.forEach((fragment, index) => {

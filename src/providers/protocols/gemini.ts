@@ -1,19 +1,21 @@
 // Gemini's generateContent.
 
-import type { ImagePart, TextPart } from "../../core/chat.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { AnsweredCall, HostedSpec, ModelTurn } from "../../core/model.ts";
+import type { AnsweredCall, HostedSpec } from "../../core/model.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
 import {
+  cite,
   type Decoder,
   type Emit,
   type Finish,
   finishFor,
+  type HostedTurn,
   labelledImages,
   listed,
   type Protocol,
   SKIP_SIGNATURE,
   say,
+  type UserPart,
   unlessEmpty,
 } from "../protocol.ts";
 import { budgetOf, effortOf } from "../reasoning.ts";
@@ -27,7 +29,12 @@ type Part = JsonObject & {
 };
 
 interface Chunk {
-  candidates?: { content?: { parts?: Part[] }; finishReason?: string; finishMessage?: string }[];
+  candidates?: {
+    content?: { parts?: Part[] };
+    finishReason?: string;
+    finishMessage?: string;
+    groundingMetadata?: { groundingChunks?: { web?: { uri?: string; title?: string } }[] };
+  }[];
   promptFeedback?: { blockReason?: string };
   usageMetadata?: {
     promptTokenCount?: number;
@@ -58,7 +65,7 @@ const NOT_FOR_CHAT = /\b(image|banana|omni|lyria|tts|computer-use|deep-research|
 export const gemini: Protocol<Chunk, Page> = {
   headers: (apiKey) => ({ "x-goog-api-key": apiKey }),
   route: ({ id }) => `/models/${encodeURIComponent(bareId(id))}:streamGenerateContent?alt=sse`,
-  encode({ system, tools, turns }, model) {
+  encode({ system, tools, turns, webSearch }, model) {
     const functionDeclarations = tools.map(({ name, description, input }) => ({
       name,
       description,
@@ -66,7 +73,12 @@ export const gemini: Protocol<Chunk, Page> = {
     }));
     return {
       generationConfig: { maxOutputTokens: model.maxOutputTokens, thinkingConfig: encodeThinking(model) },
-      tools: tools.length ? [{ functionDeclarations }] : undefined,
+      tools: unlessEmpty([
+        ...(tools.length ? [{ functionDeclarations }] : []),
+        ...(webSearch ? [{ googleSearch: {} }] : []),
+      ]),
+      // Without this, search beside functions is refused.
+      toolConfig: webSearch && tools.length ? { includeServerSideToolInvocations: true } : undefined,
       systemInstruction: system && { parts: [{ text: system }] },
       contents: turns.flatMap((turn) => encodeTurn(turn, BEFORE_GEMINI_3.test(model.id))),
     };
@@ -127,8 +139,8 @@ function withinRange(budget: number, id: string): number {
   return budget < 0 ? budget : Math.min(Math.max(budget, least), most);
 }
 
-function encodeTurn(turn: ModelTurn, isOld: boolean): object[] {
-  if (turn.role === "user") return [{ role: "user", parts: turn.parts.map(encodePart) }];
+function encodeTurn(turn: HostedTurn, isOld: boolean): object[] {
+  if (turn.role === "user") return [{ role: "user", parts: turn.parts.flatMap(withName).map(encodePart) }];
   const pieces = piecesOf(turn).filter(({ text, state }) => text !== "" || state);
   const firstCall = pieces.find((piece) => piece.call);
   if (firstCall && !isOld) firstCall.state ??= { thoughtSignature: SKIP_SIGNATURE };
@@ -142,7 +154,12 @@ function encodeTurn(turn: ModelTurn, isOld: boolean): object[] {
   ].filter(({ parts }) => parts.length);
 }
 
-function encodePart(part: TextPart | ImagePart): object {
+/** Inline data has no name, and the user may refer to a file by it. */
+function withName(part: UserPart): UserPart[] {
+  return part.type === "pdf" ? [{ type: "text", text: `The file ${JSON.stringify(part.name)}:` }, part] : [part];
+}
+
+function encodePart(part: UserPart): object {
   return part.type === "text" ? { text: part.text } : { inlineData: { mimeType: part.mediaType, data: part.data } };
 }
 
@@ -189,8 +206,9 @@ function decode(emit: Emit): Decoder<Chunk> {
 
   return {
     read({ candidates, promptFeedback, usageMetadata: counts }) {
-      const { content, finishReason, finishMessage } = candidates?.[0] ?? {};
+      const { content, finishReason, finishMessage, groundingMetadata } = candidates?.[0] ?? {};
       content?.parts?.forEach(readPart);
+      for (const { web } of groundingMetadata?.groundingChunks ?? []) cite(emit, { url: web?.uri, title: web?.title });
       if (counts) {
         const {
           promptTokenCount = 0,

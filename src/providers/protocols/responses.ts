@@ -1,18 +1,22 @@
 // OpenAI Responses. Nothing is stored at OpenAI, so each request carries the whole history.
 
-import type { ImagePart, TextPart } from "../../core/chat.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { AnsweredCall, ModelTurn } from "../../core/model.ts";
+import type { AnsweredCall } from "../../core/model.ts";
 import { callsOf, type Piece, piecesOf, type Slot, saveLayout } from "../layout.ts";
 import {
+  type Citation,
+  cite,
   type Decoder,
   dataUrl,
   type Emit,
+  fileData,
   finishFor,
+  type HostedTurn,
   type Protocol,
   resultText,
   say,
   toWireJson,
+  type UserPart,
   unlessEmpty,
 } from "../protocol.ts";
 import { effortOf } from "../reasoning.ts";
@@ -26,7 +30,7 @@ type Item = JsonObject & {
   name?: string;
   call_id?: string;
   arguments?: string;
-  content?: { text?: string; refusal?: string }[];
+  content?: { text?: string; refusal?: string; annotations?: JsonObject[] | null }[];
   summary?: { text?: string }[];
 };
 
@@ -50,6 +54,7 @@ interface Payload extends Answer {
   item_id?: string;
   item?: Item;
   delta?: string;
+  annotation?: Citation;
   response?: Answer;
 }
 
@@ -61,22 +66,23 @@ const PARAGRAPH_BREAK = "\n\n";
 export const responses: Protocol<Payload, ChatModelList> = {
   headers: chatCompletions.headers,
   route: () => "/responses",
-  encode: ({ system, tools, turns }, { id, maxOutputTokens, reasoning }) => ({
+  encode: ({ system, tools, turns, webSearch }, { id, maxOutputTokens, reasoning }) => ({
     model: id,
     stream: true,
     store: false,
     max_output_tokens: maxOutputTokens,
     ...(reasoning !== undefined && !CANNOT_REASON.test(id) && encodeReasoning(effortOf(reasoning, id))),
     // Without `strict: false`, the server makes every parameter required, and the model fills them with blanks.
-    tools: unlessEmpty(
-      tools.map(({ name, description, input }) => ({
+    tools: unlessEmpty([
+      ...tools.map(({ name, description, input }) => ({
         type: "function",
         name,
         description,
         parameters: input,
         strict: false,
       })),
-    ),
+      ...(webSearch ? [{ type: "web_search" }] : []),
+    ]),
     instructions: system,
     input: turns.flatMap(encodeTurn),
   }),
@@ -90,7 +96,7 @@ function encodeReasoning(effort: string): object {
   return { reasoning: { effort, summary: "auto" }, include: ["reasoning.encrypted_content"] };
 }
 
-function encodeTurn(turn: ModelTurn): object[] {
+function encodeTurn(turn: HostedTurn): object[] {
   if (turn.role === "user") return [{ role: "user", content: turn.parts.map(encodePart) }];
   const pieces = piecesOf(turn).filter((piece) => piece.text !== "");
   // A reasoning item is refused without the item that followed it.
@@ -98,8 +104,9 @@ function encodeTurn(turn: ModelTurn): object[] {
   return [...pieces.map(encodePiece), ...callsOf(turn).map(encodeResult)];
 }
 
-function encodePart(part: TextPart | ImagePart): object {
+function encodePart(part: UserPart): object {
   if (part.type === "text") return { type: "input_text", text: part.text };
+  if (part.type === "pdf") return { type: "input_file", ...fileData(part) };
   return { type: "input_image", image_url: dataUrl(part), detail: "auto" };
 }
 
@@ -169,6 +176,7 @@ function decode(emit: Emit): Decoder<Payload> {
     const texts = parts.map((part) => part.text ?? "");
     const whole = item.arguments ?? texts.filter(Boolean).join(item.summary?.length ? PARAGRAPH_BREAK : "");
     extend(index, whole.slice(entry.length), item.type);
+    for (const part of item.content ?? []) for (const citation of part.annotations ?? []) cite(emit, citation);
     refusal ||= item.content?.find((part) => part.refusal)?.refusal ?? "";
   }
 
@@ -222,6 +230,9 @@ function decode(emit: Emit): Decoder<Payload> {
       switch (event) {
         case "output_text.delta":
           extend(index, delta, "message");
+          break;
+        case "output_text.annotation.added":
+          cite(emit, payload.annotation);
           break;
         case "reasoning_text.delta":
           extend(index, delta, "reasoning");

@@ -13,6 +13,7 @@ import { READ_DECLARATION } from "../calls/read-result.ts";
 import { answerTools } from "../model/structured-answer.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { fitImages } from "./images.ts";
+import { fitPdfs } from "./pdfs.ts";
 import { offeredTools } from "./router.ts";
 import { excerptOf, summarise } from "./summary.ts";
 import { budgetOf, type Capacity, withRoomFor } from "./window.ts";
@@ -23,7 +24,9 @@ export interface Prompt {
   binding: string;
   tokens: number;
   imageBytes: number;
-  /** The files of the latest messages that it does not carry, as this model cannot take them. */
+  /** The PDFs that it carries, newest first. */
+  pdfs: FilePart[];
+  /** The files that it does not carry, and that the user is to be told of. */
   unreadFiles: FilePart[];
   /** What it was made to fit. */
   capacity: Capacity;
@@ -67,6 +70,8 @@ export async function compose(
   }
 
   const images = await abortable(fitImages(passages, capacity.imageBytes), context.signal);
+  const pdfs = await abortable(fitPdfs(context, model.spec, passages, capacity.allowsPdf), context.signal);
+  const search = "webSearch" in model.spec && model.spec.webSearch && { webSearch: true };
   const tools = passages.some((passage) => passage.abridged) ? [...offered, READ_DECLARATION] : offered;
   const view = latestView(state.turns);
   const boundTo = [
@@ -76,24 +81,23 @@ export async function compose(
     resultTokens,
     compaction,
     ...images.changes,
+    ...pdfs.leftOut,
+    ...(search ? [search] : []),
     ...(view ? [view.position] : []),
   ];
   const binding = fingerprint(JSON.stringify(boundTo));
   const tokens = fixed + total(passages);
+  const turns = turnsOf(images.passages, binding).map(pdfs.insert);
   return {
-    request: { ...(system && { system }), turns: turnsOf(images.passages, binding), tools },
+    request: { ...(system && { system }), turns, tools, ...search } as ModelRequest,
     binding,
     tokens,
     imageBytes: images.bytes,
-    unreadFiles: unreadIn(passages),
+    pdfs: pdfs.sent,
+    unreadFiles: pdfs.unread,
     capacity,
     model: { ...model, spec: withRoomFor(state, model.spec, tokens) },
   };
-}
-
-function unreadIn(passages: readonly Passage[]): FilePart[] {
-  const latest = passages.slice(passages.findLastIndex(({ turn }) => turn.role === "assistant") + 1);
-  return latest.flatMap(({ files }) => [...(files?.values() ?? [])]);
 }
 
 /** First leaves out old results, which the model can still read on request. If that is not enough, summarises. */

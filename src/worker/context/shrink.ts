@@ -1,8 +1,10 @@
-// Sends a smaller request when a provider refuses one for its size, whether or not it says so.
+// Sends a smaller request when a provider refuses one for its size or for a PDF, whether or not it says so.
 
+import type { FilePart } from "../../core/chat.ts";
 import { AgentError } from "../../core/errors.ts";
 import type { State } from "../../core/state.ts";
 import { mayBeOfSize, quotaIn } from "../../providers/overflow.ts";
+import { retryDelay } from "../../providers/retry.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { compose, type Prompt } from "./prompt.ts";
 import { capacityEntry, capacityOf, narrowWindow, SMALLEST_WINDOW } from "./window.ts";
@@ -25,11 +27,12 @@ export async function withinWindow<Result>(
 ): Promise<Result> {
   const known = () => capacityOf(context.state, model.spec);
   const imageBytes = Math.min(known().imageBytes, fewerImages ? GATEWAY_IMAGE_BYTES : Number.POSITIVE_INFINITY);
-  let prompt = await compose(context, model, { ...known(), imageBytes });
+  const allowsPdf = ({ size }: FilePart) => !fewerImages || size < GATEWAY_IMAGE_BYTES;
+  let prompt = await compose(context, model, { ...known(), imageBytes, allowsPdf });
 
   for (let overflows = 1; ; overflows++) {
     try {
-      return await send(prompt).catch((error) => trySmaller(context, model, send, prompt, error));
+      return await send(prompt).catch((error) => tryFewerPdfs(context, model, send, prompt, error));
     } catch (error) {
       if (!isOverflow(error, prompt) || overflows > MAX_OVERFLOWS) throw error;
       const window = narrowWindow(known().window, prompt.tokens, outputOf(prompt), error);
@@ -48,6 +51,45 @@ function isOverflow(error: unknown, { tokens }: Prompt): error is AgentError {
 
 function outputOf({ model }: Prompt): number {
   return model.spec.maxOutputTokens ?? 0;
+}
+
+/**
+ * Providers refuse a PDF for its kind, size, pages or password, each in its own words. So this tries the newest alone,
+ * all but the newest, and none. It comes before any other remedy, since a prompt's `tokens` leave its PDFs out.
+ */
+async function tryFewerPdfs<Result>(
+  context: RunContext,
+  model: Candidate,
+  send: (prompt: Prompt) => Promise<Result>,
+  refused: Prompt,
+  refusal: unknown,
+): Promise<Result> {
+  const { pdfs, capacity } = refused;
+  const choices = pdfs.length > 1 ? [pdfs.slice(0, 1), pdfs.slice(1), []] : pdfs.map((): FilePart[] => []);
+  let prompt = refused;
+  let failure = refusal;
+  for (const kept of choices) {
+    if (!mayBeOfPdf(context, failure)) break;
+    prompt = await compose(context, model, { ...capacity, allowsPdf: (file) => kept.includes(file) }, true);
+    try {
+      return await send(prompt);
+    } catch (error) {
+      failure = error;
+    }
+  }
+  return trySmaller(context, model, send, prompt, failure);
+}
+
+function mayBeOfPdf({ state, limits, draft }: RunContext, error: unknown): boolean {
+  if (!(error instanceof AgentError)) return false;
+  if (mayBeOfSize(error) || error.code === "context_overflow") return true;
+  // Some servers answer a part that they do not know with a 500.
+  if (error.status === 500 && /\b(pdf|file|content)\b/i.test(error.message)) return true;
+  // A rate limit or a filter may be about a PDF too. That is suspected once it is about to end a second run in a row.
+  const before = state.ended.at(-1)?.ending;
+  const retries = draft()?.retry?.count ?? 0;
+  const isFinal = retries >= limits.maxRetries || retryDelay(error, retries) === undefined;
+  return isFinal && before?.status === "failed" && before.error.code === error.code;
 }
 
 /**

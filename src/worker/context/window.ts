@@ -1,5 +1,6 @@
 // How much a request to a model may hold.
 
+import type { FilePart } from "../../core/chat.ts";
 import type { AgentError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/id.ts";
 import type { ModelSpec } from "../../core/model.ts";
@@ -22,6 +23,8 @@ export interface Capacity {
   /** In tokens, the answer included. */
   window: number;
   imageBytes: number;
+  /** Which PDFs may go, if not all. */
+  allowsPdf?(file: FilePart): boolean;
 }
 
 /** What an overflow taught holds only until the model's own settings change. */

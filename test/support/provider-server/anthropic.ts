@@ -3,6 +3,7 @@ import {
   type Body,
   begin,
   checkImage,
+  checkPdf,
   type Dialect,
   fragmentsOf,
   isRecord,
@@ -67,10 +68,20 @@ export const anthropic: Dialect = {
       },
     });
 
+    const searches = (body.tools ?? []).filter(({ type }) => matches(type, /^web_search_(20250305|20260318)$/));
+    for (const { name } of searches) {
+      must(
+        name === "web_search" && !seen.tools.includes(name),
+        "the search tool must be the only one named web_search",
+      );
+      seen.webSearch = true;
+    }
+
     const messages = merge(body.messages);
     must(messages[0]?.role === "user", "the first message must be the user's");
     must(messages.at(-1).role === "user", "this model does not support prefill");
     const ids = new Set();
+    const found = new Set();
     let waiting: SeenCall[] = [];
     let opensWithThinking = false;
     for (const { role, blocks } of messages) {
@@ -87,10 +98,16 @@ export const anthropic: Dialect = {
       }
       if (!waiting.length) opensWithThinking = /thinking$/.test(blocks[0].type);
       const message: SeenMessage = { role: "assistant", text: "" };
-      for (const block of blocks) {
+      for (const [index, block] of blocks.entries()) {
         if (block.type === "thinking") mustBeSigned(block.signature, seen, block.thinking);
         else if (block.type === "redacted_thinking") mustBeSigned(block.data, seen);
-        else if (block.type === "tool_use") {
+        else if (block.type === "server_tool_use") {
+          must(seen.webSearch && block.input.query, "a search needs its tool, and its query");
+          must(blocks[index + 1]?.tool_use_id === block.id, "a search was found without its result");
+        } else if (block.type === "web_search_tool_result") {
+          must(blocks[index - 1]?.id === block.tool_use_id, "a search result was found without its search");
+          for (const { url } of block.content) found.add(url);
+        } else if (block.type === "tool_use") {
           const { id, name, input } = block;
           must(matches(id, /^[\w-]+$/) && !ids.has(id), `the tool_use id ${id} is illegal or repeated`);
           must(matches(name, NAME), `the tool_use name ${name} is illegal`);
@@ -99,6 +116,7 @@ export const anthropic: Dialect = {
           addCall(message, { id, name, input });
         } else {
           must(block.type === "text", `an assistant's message cannot hold ${block.type}`);
+          for (const { url } of block.citations ?? []) must(found.has(url), "a citation has no search result");
           message.text += readPart(block);
         }
       }
@@ -110,7 +128,7 @@ export const anthropic: Dialect = {
     return seen;
   },
 
-  async *stream({ reasoning, chunks, calls, finish, usage, pause }, seen) {
+  async *stream({ reasoning, chunks, sources, calls, finish, usage, pause }, seen) {
     const { inputTokens, cacheReadTokens, cacheWriteTokens = 0 } = usage;
     const counts = {
       input_tokens: inputTokens - cacheReadTokens - cacheWriteTokens,
@@ -130,10 +148,22 @@ export const anthropic: Dialect = {
       yield delta({ type: "signature_delta", signature: sign(seen, reasoning) });
       yield stop();
     }
+    if (sources.length) {
+      const id = `srvtoolu_${seen.messages.length}`;
+      yield start({ type: "server_tool_use", id, name: "web_search", input: {} });
+      yield delta({ type: "input_json_delta", partial_json: '{"query":"a query"}' });
+      yield stop();
+      const content = sources.map((source) => ({ type: "web_search_result", ...source }));
+      yield start({ type: "web_search_tool_result", tool_use_id: id, content });
+      yield stop();
+    }
     for (const [position, text] of chunks.entries()) {
       await pause("text", position);
       if (!position) yield start({ type: "text", text: "" });
       yield delta({ type: "text_delta", text });
+      for (const source of position ? [] : sources) {
+        yield delta({ type: "citations_delta", citation: { type: "web_search_result_location", ...source } });
+      }
     }
     if (chunks.length) yield stop();
     for (const [position, call] of calls.entries()) {
@@ -189,6 +219,11 @@ function merge(messages: Body[]): Body[] {
 }
 
 function readPart(block: Body) {
+  if (block.type === "document") {
+    onlyFields(block, "type source title", "document");
+    must(block.source?.type === "base64", "a document's source must be base64");
+    return checkPdf(block.source.media_type, block.source.data);
+  }
   if (block.type === "image") return { image: checkImage(block.source?.media_type, block.source?.data) };
   must(block.type === "text", `unexpected ${block.type} block`);
   must(matches(block.text, /\S/), "text blocks must not be blank");

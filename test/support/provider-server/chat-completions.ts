@@ -13,7 +13,7 @@ import {
   settle,
   userMessage,
 } from "./dialect.ts";
-import { checkOptions, openai, readCall, readImage, TOOL_RULES } from "./openai.ts";
+import { checkOptions, openai, readCall, readFile, readImage, readPdf, TOOL_RULES } from "./openai.ts";
 
 export const chatCompletions: Dialect = {
   ...openai,
@@ -25,13 +25,17 @@ export const chatCompletions: Dialect = {
     if (host === "mistral") {
       onlyFields(body, "model messages stream tools tool_choice max_tokens reasoning_effort temperature", "body");
     }
-    const declarations = (body.tools ?? []).map((tool) => {
-      must(tool.type === "function" && tool.function, "a tool must be a function");
-      return { name: tool.function.name, description: tool.function.description, schema: tool.function.parameters };
-    });
+    const isSearch = (tool) => host === "openrouter" && tool.type === "openrouter:web_search";
+    const declarations = (body.tools ?? [])
+      .filter((tool) => !isSearch(tool))
+      .map((tool) => {
+        must(tool.type === "function" && tool.function, "a tool must be a function");
+        return { name: tool.function.name, description: tool.function.description, schema: tool.function.parameters };
+      });
     const messages = [...body.messages];
     const system = messages[0]?.role === "system" ? messages.shift().content : undefined;
     const seen = begin(body.model, system, declarations, TOOL_RULES);
+    if (body.web_search_options || body.tools?.some(isSearch)) seen.webSearch = true;
     must(messages[0]?.role === "user", "the first message must be the user's");
     must(messages.at(-1).role !== "assistant", "the last message must not be the assistant's");
 
@@ -51,7 +55,7 @@ export const chatCompletions: Dialect = {
       if (role === "user") {
         must(content?.length, "a user message must have content");
         must(host !== "mistral" || messages[index - 1]?.role !== "tool", "a user message cannot follow a tool message");
-        const parts = typeof content === "string" ? [content] : content.map(readPart);
+        const parts = typeof content === "string" ? [content] : content.map((part) => readPart(part, host));
         must(host !== "deepseek" || parts.every((part) => typeof part === "string"), "this host takes only text");
         seen.messages.push(userMessage(parts));
         continue;
@@ -75,13 +79,15 @@ export const chatCompletions: Dialect = {
     return seen;
   },
 
-  async *stream({ reasoning, chunks, calls, finish, usage, pause }) {
+  async *stream({ reasoning, chunks, sources, calls, finish, usage, pause }) {
     const frame = (delta, finish_reason = null) => dataFrame({ choices: [{ index: 0, delta, finish_reason }] });
     yield frame({ role: "assistant", content: "" });
     if (reasoning) yield frame({ reasoning_content: reasoning });
     for (const [index, content] of chunks.entries()) {
       await pause("text", index);
       yield frame({ content });
+      const annotations = sources.map((url_citation) => ({ type: "url_citation", url_citation }));
+      if (!index && sources.length) yield frame({ annotations });
     }
     for (const [index, { id, name, arguments: text }] of calls.entries()) {
       await pause("call", index);
@@ -108,7 +114,9 @@ export const chatCompletions: Dialect = {
   },
 };
 
-function readPart(part: Body) {
+function readPart(part: Body, host: string) {
+  if (part.type === "file" && (host === "v1" || host === "openrouter")) return readFile(part.file);
+  if (part.type === "document_url" && host === "mistral") return readPdf(part.document_url);
   if (part.type === "image_url") return readImage(part.image_url?.url);
   must(part.type === "text" && typeof part.text === "string", `unexpected ${part.type} part`);
   return part.text;

@@ -24,6 +24,8 @@ export interface SeenMessage {
   calls?: SeenCall[];
   /** Their media types. */
   images?: string[];
+  /** The bytes of each, as Latin-1 text. */
+  pdfs?: string[];
   /** A user's message that only brings the images of the results before it. */
   carriesImages?: true;
 }
@@ -35,6 +37,8 @@ export interface Conversation {
   tools: string[];
   declarations: { name: string; description: string; schema: Body }[];
   messages: SeenMessage[];
+  /** Set if the provider's own search is switched on. */
+  webSearch?: true;
 }
 
 /** A request, alike for every protocol. */
@@ -51,6 +55,8 @@ export interface Seen extends Conversation {
   signal: AbortSignal;
 }
 
+type Source = { url: string; title: string };
+
 type Pause = (stage: "text" | "call" | "end", index: number) => unknown;
 
 export type Answer =
@@ -59,6 +65,8 @@ export type Answer =
       reasoning?: string;
       /** A string is streamed word by word, and a list as it is. */
       text?: string | string[];
+      /** The provider searches first, and cites these after the first chunk of text. */
+      sources?: Source[];
       /** `arguments` is raw text. Gemini cannot send broken arguments, and reports a malformed call instead. */
       calls?: { name: string; input?: unknown; arguments?: string; id?: string }[];
       /** "drop" closes the stream before its end marker. */
@@ -73,6 +81,7 @@ export type Answer =
 export interface Script {
   reasoning: string | undefined;
   chunks: string[];
+  sources: Source[];
   calls: { id: string; name: string; arguments: string }[];
   finish: "length" | "refusal" | "drop" | undefined;
   usage: Omit<Usage, "cacheWriteTokens"> & Partial<Usage>;
@@ -170,10 +179,22 @@ export function checkImage(mediaType: unknown, data: unknown): string {
   return mediaType as string;
 }
 
-/** `parts` are texts, and `{ image }` with a media type. */
-export function contentOf(parts: (string | { image: string })[]): { text: string; images?: string[] } {
-  const images = parts.flatMap((part) => (typeof part === "string" ? [] : part.image));
-  return { text: parts.filter((part) => typeof part === "string").join("\n\n"), ...(images.length && { images }) };
+export function checkPdf(mediaType: unknown, data: unknown): { pdf: string } {
+  must(mediaType === "application/pdf", `the file type ${mediaType} is not supported`);
+  must(typeof data === "string" && !/[^A-Za-z\d+/=]/.test(data), "a PDF is not base64");
+  const pdf = atob(data);
+  must(pdf.startsWith("%PDF-"), "the PDF is not valid");
+  return { pdf };
+}
+
+/** `parts` are texts, `{ image }` with a media type, and `{ pdf }`. */
+export function contentOf(
+  parts: (string | { image?: string; pdf?: string })[],
+): Pick<SeenMessage, "text" | "images" | "pdfs"> {
+  const all = (kind) => parts.flatMap((part) => part[kind] ?? []);
+  const [images, pdfs] = [all("image"), all("pdf")];
+  const text = parts.filter((part) => typeof part === "string").join("\n\n");
+  return { text, ...(images.length && { images }), ...(pdfs.length && { pdfs }) };
 }
 
 export function userMessage(parts: Parameters<typeof contentOf>[0]): SeenMessage {

@@ -3,6 +3,7 @@ import {
   type Body,
   begin,
   checkImage,
+  checkPdf,
   type Dialect,
   isRecord,
   matches,
@@ -79,6 +80,13 @@ export const gemini: Dialect = {
       },
     });
 
+    if (body.tools?.some((tool) => tool.googleSearch)) seen.webSearch = true;
+    const mayMix = body.toolConfig?.includeServerSideToolInvocations && !isOld(model);
+    must(
+      !seen.webSearch || !declarations.length || mayMix,
+      "search beside functions needs includeServerSideToolInvocations",
+    );
+
     must(body.contents?.at(-1)?.role === "user", "contents must end with the user's turn");
     const isSpoken = ({ role, parts }) => role === "user" && !parts?.some((part) => part.functionResponse);
     const currentTurn = body.contents.findLastIndex(isSpoken);
@@ -120,7 +128,7 @@ export const gemini: Dialect = {
     return seen;
   },
 
-  async *stream({ reasoning, chunks, calls, finish, usage, pause }, seen) {
+  async *stream({ reasoning, chunks, sources, calls, finish, usage, pause }, seen) {
     const frame = (parts, ending?, usageMetadata?) =>
       `data: ${JSON.stringify({ candidates: [{ content: { role: "model", parts }, ...ending }], usageMetadata })}\r\n\r\n`;
     const signature = (content?) => (isOld(seen.model) ? undefined : sign(seen, content));
@@ -128,7 +136,8 @@ export const gemini: Dialect = {
     if (reasoning) yield frame([{ text: reasoning, thought: true }]);
     for (const [index, text] of chunks.entries()) {
       await pause("text", index);
-      yield frame([{ text }]);
+      const groundingChunks = sources.map(({ url, title }) => ({ web: { uri: url, title } }));
+      yield frame([{ text }], sources.length ? { groundingMetadata: { groundingChunks } } : undefined);
     }
     let finishReason = "STOP";
     for (const [index, { id, name, arguments: text }] of calls.entries()) {
@@ -161,6 +170,8 @@ export const gemini: Dialect = {
 };
 
 function readPart(part: Body) {
+  const { mimeType, data } = part.inlineData ?? {};
+  if (mimeType === "application/pdf") return checkPdf(mimeType, data);
   if (part.inlineData) return { image: checkImage(part.inlineData.mimeType, part.inlineData.data) };
   onlyFields(part, "text", "part");
   must(matches(part.text, /./s), "a part must not be empty");

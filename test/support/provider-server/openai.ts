@@ -1,7 +1,7 @@
 // What Chat Completions and Responses have in common.
 
 import type { IncomingHttpHeaders } from "node:http";
-import { type Body, checkImage, type Dialect, matches, must, parseObject } from "./dialect.ts";
+import { type Body, checkImage, checkPdf, type Dialect, matches, must, onlyFields, parseObject } from "./dialect.ts";
 
 const NAME = /^[\w-]{1,64}$/;
 
@@ -46,6 +46,17 @@ export function readCall(id: Body, { name, arguments: text }: Body, idPattern = 
   must(matches(name, NAME), `the call name ${name} is illegal`);
   must(parseObject(text), "arguments must be a string that holds a JSON object");
   return { id, name, input: parseObject(text) };
+}
+
+export function readPdf(url: unknown) {
+  const [prefix = "", mediaType] = /^data:([^;]+);base64,/.exec(String(url)) ?? [];
+  return checkPdf(mediaType, String(url).slice(prefix.length));
+}
+
+export function readFile(file: Body) {
+  onlyFields(file, "filename file_data", "file");
+  must(matches(file.filename, /.\.pdf$/), "file_data needs a filename that ends in .pdf");
+  return readPdf(file.file_data);
 }
 
 export function readImage(url: unknown) {

@@ -15,7 +15,7 @@ import {
   sign,
   userMessage,
 } from "./dialect.ts";
-import { checkOptions, openai, readCall, readImage, TOOL_RULES } from "./openai.ts";
+import { checkOptions, openai, readCall, readFile, readImage, TOOL_RULES } from "./openai.ts";
 
 /** Ends the id of an item that was issued after a reasoning item, and cannot come back without it. */
 const TIED = "_tied";
@@ -36,6 +36,7 @@ export const responses: Dialect = {
       return { name, description, schema: parameters };
     });
     const seen = begin(body.model, body.instructions, declarations, TOOL_RULES);
+    for (const { type } of body.tools ?? []) if (type === "web_search") seen.webSearch = true;
     must(body.input?.length, "input must not be empty");
 
     const ids = new Set();
@@ -67,6 +68,8 @@ export const responses: Dialect = {
         mustBeSigned(item.encrypted_content, seen);
         must(isOutput(body.input[index + 1] ?? {}), "a reasoning item was provided without its following item");
         reasoned = true;
+      } else if (item.type === "web_search_call") {
+        must(item.id && item.status && item.action, "a web_search_call needs its id, status and action");
       } else if (item.type === "function_call") {
         must(!ids.has(item.call_id), `the call id ${item.call_id} is repeated`);
         ids.add(item.call_id);
@@ -85,7 +88,7 @@ export const responses: Dialect = {
     return seen;
   },
 
-  async *stream({ reasoning, chunks, calls, finish, usage, pause }, seen) {
+  async *stream({ reasoning, chunks, sources, calls, finish, usage, pause }, seen) {
     const output = [];
     const event = (type, data) => namedFrame(`response.${type}`, { output_index: output.length, ...data });
     const idOf = (prefix) => `${prefix}_${seen.messages.length}_${output.length}${reasoning === undefined ? "" : TIED}`;
@@ -108,13 +111,21 @@ export const responses: Dialect = {
         encrypted_content: sign(seen),
       });
     }
+    if (sources.length) {
+      const item = { type: "web_search_call", id: idOf("ws"), status: "in_progress" };
+      yield added(item);
+      yield done({ ...item, status: "completed", action: { type: "search", query: "a query" } });
+    }
+    const annotations = sources.map((source) => ({ type: "url_citation", ...source }));
     const message = { type: "message", id: idOf("msg"), role: "assistant", content: [] };
     for (const [index, delta] of chunks.entries()) {
       await pause("text", index);
       if (!index) yield added(message);
       yield event("output_text.delta", { delta });
+      if (!index) for (const annotation of annotations) yield event("output_text.annotation.added", { annotation });
     }
-    if (chunks.length) yield done({ ...message, content: [{ type: "output_text", text: chunks.join("") }] });
+    if (chunks.length)
+      yield done({ ...message, content: [{ type: "output_text", text: chunks.join(""), annotations }] });
     for (const [index, { id, name, arguments: text }] of calls.entries()) {
       await pause("call", index);
       const item = { type: "function_call", id: idOf("fc"), call_id: id, name, arguments: "" };
@@ -148,13 +159,15 @@ export const responses: Dialect = {
 };
 
 function isOutput(item: Body): boolean {
-  return item.role === "assistant" || item.type === "reasoning" || item.type === "function_call";
+  return item.role === "assistant" || ["reasoning", "function_call", "web_search_call"].includes(item.type);
 }
 
 function readInput(content: Body) {
   if (typeof content === "string") return [content];
   return content.map((part) => {
     if (part.type === "input_image") return readImage(part.image_url);
+    const { type, ...file } = part;
+    if (type === "input_file") return readFile(file);
     must(part.type === "input_text", `input cannot hold ${part.type}`);
     return part.text;
   });
