@@ -167,19 +167,19 @@ function encodeResult({ id, result }: AnsweredCall): object {
 }
 
 function decode(emit: Emit): Decoder<Payload> {
-  const blocks = new Map<number, { block: Block; length: number; json: string; citations: JsonObject[] }>();
+  const blocks = new Map<number, { block: Block; gap: number; length: number; json: string; citations: JsonObject[] }>();
   const counts: Counts = {};
   let ending: Ending = {};
   let ended = false;
+  let interrupted = false;
 
   function open(block: Block, index: number): void {
-    // Without a break, the words before a search would run into those after it.
-    const interrupts =
-      block.type === "server_tool_use" &&
-      block.name === WEB_SEARCH.name &&
-      blocks.get(index - 1)?.block.type === "text";
+    // Without a gap, the words before a search would run into those after it.
+    const gap = interrupted && block.type === "text" ? say(emit, "text", "\n\n") : 0;
+    const isSearch = block.type === "server_tool_use" && block.name === WEB_SEARCH.name;
+    interrupted = !gap && (interrupted || (isSearch && blocks.get(index - 1)?.block.type === "text"));
     const citations = block.citations ?? [];
-    blocks.set(index, { block, length: say(emit, "text", interrupts ? "\n\n" : block.text), json: "", citations });
+    blocks.set(index, { block, gap, length: say(emit, "text", block.text), json: "", citations });
     for (const citation of citations) cite(emit, citation);
     say(emit, "reasoning", block.thinking);
     if (block.type !== "tool_use") return;
@@ -213,13 +213,14 @@ function decode(emit: Emit): Decoder<Payload> {
   }
 
   function slots(): Slot[] {
-    return [...blocks.values()].flatMap(({ block, length, json, citations }): Slot[] => {
+    return [...blocks.values()].flatMap(({ block, gap, length, json, citations }): Slot[] => {
       if (block.type === "tool_use") return [{ call: true }];
-      if (block.type === "text") return [{ text: length, ...(citations.length && { state: { citations } }) }];
+      const text = { text: length, ...(citations.length && { state: { citations } }) };
+      // A gap is blank, and so is not sent back.
+      if (block.type === "text") return gap ? [{ text: gap }, text] : [text];
       if (block.type === "thinking" && !block.signature) return [];
-      // Thinking, or the work of a tool that ran on the server. Our break before a search is blank, and so not sent back.
-      const state = json ? { ...block, input: parseArguments(json) ?? {} } : block;
-      return length ? [{ text: length }, { state }] : [{ state }];
+      // Thinking, or the work of a tool that ran on the server.
+      return [{ state: json ? { ...block, input: parseArguments(json) ?? {} } : block }];
     });
   }
 
