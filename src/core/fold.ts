@@ -74,6 +74,7 @@ export function fold(state: State, entry: Entry): void {
       if (!run) break;
       if (run.driver && !entry.left) run.lostDrivers.push(run.driver);
       if (entry.tab) run.tabGone = entry.tab === "gone";
+      if (entry.tab === "here") run.actedIn = undefined;
       run.keyed = [...new Set([...run.keyed, ...entry.keyed])];
       Object.assign(run, { driver: entry.driver, waiting: undefined });
       break;
@@ -154,7 +155,12 @@ function concerns(run: RunState, entry: Entry): boolean {
 
 function userActed(run: RunState, tab: string | undefined): void {
   if (run.waiting === "approval") run.waiting = undefined;
-  if (run.tabGone && tab) Object.assign(run, { tab, tabGone: false });
+  run.actedIn = tab === run.tab ? undefined : tab;
+  replaceGoneTab(run);
+}
+
+function replaceGoneTab(run: RunState): void {
+  if (run.tabGone && run.actedIn) Object.assign(run, { tab: run.actedIn, tabGone: false, actedIn: undefined });
 }
 
 function respond(state: State, run: RunState, entry: ModelResponse & { at: number }): void {
@@ -178,6 +184,8 @@ function respond(state: State, run: RunState, entry: ModelResponse & { at: numbe
     unreadFiles,
   });
   Object.assign(run, { steps: run.steps + 1, modelIndex, waiting: undefined });
+  // The user may have acted before the tab was found to be gone. The calls that were meant for it have been refused.
+  replaceGoneTab(run);
   spend(state, entry.usage);
 }
 

@@ -19,7 +19,7 @@ export interface Conditions {
 export const STEERED = "This call was cancelled: the user sent a new message before it started.";
 const PARENT_ENDED = "This call was cancelled: the call that made it had ended.";
 const TAB_GONE =
-  "This call was not run: it needs the tab that the user asked in, and that tab is closed. Tell the user.";
+  "This call was not run: it needs the tab that the user asked in, and that tab is closed. If the user has come back in another, it will work there.";
 const PAGE_CHANGES =
   "This call was not run: the page changes when this step ends. Make it again in your next response.";
 

@@ -59,6 +59,8 @@ export interface RunState {
   tab: string | undefined;
   /** That tab did not come when it was needed. The next tab in which the user acts takes its place. */
   tabGone: boolean;
+  /** Another tab in which the user has acted since the run's own was last known to be open. */
+  actedIn: string | undefined;
   url: string | undefined;
 
   driver?: string | undefined;

@@ -51,6 +51,23 @@ test("a run stays its tab's wherever it is approved, until that tab is gone and 
   });
 });
 
+test("a tab in which the user acted after the run's had closed takes its place once the refused calls are answered", () => {
+  const steered = [send("a", { tab: "first" }), send("s", { steer: true, tab: "second" }), { type: "steer" }];
+  const gone = takeover("x", { tab: "gone" });
+  expect(foldAll(steered, gone).run).toMatchObject({ tab: "first", tabGone: true });
+  expect(foldAll(steered, gone, response("a.1", "")).run).toMatchObject({ tab: "second", tabGone: false });
+  expect(foldAll(steered, takeover("y", { tab: "here" }), gone, response("a.1", "")).run.tab).toBe("first");
+});
+
+test.each([
+  ["its page lacks it", result("p", { state: "error", error: "Not available." })],
+  ["the run is stopped", { type: "stop" }],
+])("a parent that fails because %s lists its children that had a side effect", (_, ending) => {
+  const children = [{ type: "children", calls: [child("p.0"), child("p.1")] }, plan({ "p.0": {}, "p.1": {} })];
+  const { turns } = foldAll(UNDER_WAY, children, start("p.0"), result("p.0"), ending);
+  expect(turns[1].parts[3].result.error).toMatch(/already run \(1\).*\nw\({}\): done$/);
+});
+
 test("loading a page changes the run's tools, and does not count as the run moving", () => {
   const tools = [{ name: "new", description: "New.", input: {} }];
   const { run } = foldAll(send("a"), { type: "page", runId: "a", url: "/two", tools, at: 99 });

@@ -3,6 +3,7 @@
 import { advance, reopen } from "../call.ts";
 import type { ChildCall, Entry } from "../journal.ts";
 import { type Call, callsOf, lastStep, type State, type Step } from "../state.ts";
+import { withEffects } from "./effects.ts";
 
 /** Applies an entry to the open call that it names, or else to all. An ended call never changes: a late result is void. */
 export function advanceCalls(state: State, entry: Entry): void {
@@ -54,7 +55,7 @@ function replaceCalls(state: State, calls: Call[]): void {
 
   const parts = changed.every((call) => call.parentId) ? step.parts : step.parts.slice();
   const children = changed.some((call) => call.parentId) ? step.children.slice() : step.children;
-  for (const call of changed) {
+  for (const call of changed.map((each) => withEffects(each, step.children))) {
     (call.parentId ? children : parts)[call.index] = call;
     if (call.result) noteEnd(state, call, call.result);
     else state.open.set(call.id, call);

@@ -76,6 +76,7 @@ function newRun(state: State, entry: Start, output: JsonObject | undefined): Run
     afterStep: [],
     tab: entry.tab,
     tabGone: false,
+    actedIn: undefined,
     url: entry.url,
     driver: undefined,
     lostDrivers: [],

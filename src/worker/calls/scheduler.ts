@@ -10,7 +10,6 @@ import type { Answer } from "../model/step.ts";
 import type { RunContext } from "../run-context.ts";
 import { ChildCalls } from "./child-calls.ts";
 import type { EarlyCalls } from "./early-calls.ts";
-import { withEffects } from "./effects.ts";
 import { execute } from "./execute.ts";
 import { planCalls } from "./plan.ts";
 import type { NewCall } from "./prepare.ts";
@@ -151,7 +150,7 @@ class Scheduler {
 
     const withChildren = new Set([...state.open.values()].map((call) => call.parentId));
     const finished = [...this.#returned].filter(([id]) => state.open.has(id) && !withChildren.has(id));
-    return outcomes.concat(finished.map(([, result]) => withEffects(result, state)));
+    return outcomes.concat(finished.map(([, result]) => result));
   }
 
   /** Nothing is under way, except for parents that wait for their children or for the run's tab. */

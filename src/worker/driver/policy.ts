@@ -48,7 +48,7 @@ export function decide(state: State, run: RunState, situation: Situation): Verdi
 
   // The run's tab runs its calls even with no key, and then leaves the requests to a tab that has one.
   if (!hasModel && !own && !(needsTab && inRunTab)) return { type: "pause", reason: "no_key" };
-  if (inRunTab) return { type: "drive", ...(run.tabGone && { tab: "here" }) };
+  if (inRunTab) return { type: "drive", ...((run.tabGone || run.actedIn) && { tab: "here" }) };
   return { type: "drive", ...(needsTab && { tab: "gone" }) };
 }
 
