@@ -43,7 +43,7 @@ export function memoryTool(options?: Bare<sdk.MemoryToolOptions, "input">): sdk.
  * @example
  * const { output } = await Tabloop.createAgent({ model }).run("Is this spam? …", { output: { type: "boolean" } });
  */
-export function createAgent(options: sdk.AgentOptions = {}): sdk.Agent {
+export function createAgent(options: sdk.AnyAgentOptions = {}): sdk.Agent {
   const agent = sdk.createAgent(options);
   const { chat, run } = agent;
   agent.chat = (id) => adapt(chat(id));
