@@ -91,9 +91,9 @@ function toStep(
   // Between the two lies any time in which the chat had failed, was paused or was closed.
   const requestedAt = isAnswering && now ? message.createdAt : dates.findLast((date) => date < message.createdAt);
   const from = Math.max(earliest, since(requestedAt ?? 0));
-  const byParent = new Map<string | undefined, ToolPart[]>(calls.map(({ parentId }) => [parentId, []]));
-  for (const call of calls) byParent.get(call.parentId)?.push(call);
-  const callsOf = (parentId?: string): TimedCall[] =>
+  const byParent = new Map<string, ToolPart[]>(calls.map(({ parentId = message.id }) => [parentId, []]));
+  for (const call of calls) byParent.get(call.parentId ?? message.id)?.push(call);
+  const callsOf = (parentId: string): TimedCall[] =>
     (byParent.get(parentId) ?? []).map((call) => ({ call, span: spanOf(call), made: callsOf(call.callId) }));
 
   function spanOf({ startedAt, endedAt }: ToolPart): Span | undefined {
@@ -105,7 +105,7 @@ function toStep(
     id: message.id,
     // A saved step is dated by the end of the model's answer.
     answer: { from, to: Math.max(from, since((isAnswering && now) || message.createdAt)) },
-    calls: callsOf(),
+    calls: callsOf(message.id),
   };
 }
 

@@ -181,9 +181,8 @@ test("operating the page reads as words, at each approval and afterwards", async
   await press(page, "Open the assistant");
   await say(page, "Order");
   await button(page, "Allow").waitFor();
-  expect(await part(page, "approval").innerText()).toMatch(
-    /Fill .*Name.* with "Ada"\nClick .*Order.*\s+.*\s+Deny\s+Allow$/,
-  );
+  expect(await part(page, "approval").innerText()).toMatch(/Fill .*Name.* with "Ada"\nClick .*Order/);
+  expect(await part(page, "approval").locator("pre").isVisible(), "the steps as JSON").toBe(false);
   await press(page, "Allow");
   await page.locator(".children [part~=approval]").getByText("Ada").first().waitFor();
   await judge(page, "form");
