@@ -154,7 +154,13 @@ export const entry = byType<Entry, "at">(
     },
     after_step: {},
     offer: { tools: v.array(text) },
-    compact: { resultsFrom: maybeNumber, turnsFrom: maybeNumber, summary: maybeText, budget: maybeNumber },
+    compact: {
+      resultsFrom: maybeNumber,
+      turnsFrom: maybeNumber,
+      summary: maybeText,
+      budget: maybeNumber,
+      refusedBefore: maybeNumber,
+    },
     window: { model: text, tokens: number, imageBytes: maybeNumber },
     usage: { usage },
     end: {
