@@ -4,10 +4,10 @@ import { isObject } from "./json.ts";
 import { check, either, FUNCTION, type Rule, refuse } from "./options.ts";
 import { abortable } from "./time.ts";
 
-type Values = Record<string, string>;
+export type HeaderValues = Record<string, string>;
 
 /** A function is asked for each request, which serves tokens that expire. */
-export type HeadersOption = Values | (() => Values | Promise<Values>);
+export type HeadersOption = HeaderValues | (() => HeaderValues | Promise<HeaderValues>);
 
 const WAIT_MS = 30_000;
 
@@ -16,13 +16,13 @@ export const HEADERS = either(VALUES, FUNCTION);
 
 function areHeaders(value: unknown): boolean {
   try {
-    return isObject(value) && Boolean(new Headers(value as Values));
+    return isObject(value) && Boolean(new Headers(value as HeaderValues));
   } catch {
     return false;
   }
 }
 
-export async function askHeaders(headers: () => Values | Promise<Values>): Promise<Values> {
+export async function askHeaders(headers: () => HeaderValues | Promise<HeaderValues>): Promise<HeaderValues> {
   const timeout = AbortSignal.timeout(WAIT_MS);
   const values = await abortable(Promise.resolve().then(headers), timeout).catch(() =>
     refuse(`The \`headers\` function ${timeout.aborted ? "took too long" : "threw"}, so the request was not sent.`),

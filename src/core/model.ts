@@ -1,7 +1,7 @@
 // The provider-neutral side of a model: how one is named, what it is asked, and what it answers.
 
 import type { ImagePart, ReasoningPart, SourcePart, TextPart } from "./chat.ts";
-import type { HeadersOption } from "./headers.ts";
+import type { HeadersOption, HeaderValues } from "./headers.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { Price, Usage } from "./usage.ts";
 
@@ -47,10 +47,13 @@ interface ModelTraits {
   textCalls?: boolean;
 }
 
-/** A model behind an HTTP API. */
-export interface HostedModel extends Endpoint, Pick<Secrets, "apiKey">, ModelTraits {
+/** A model behind an HTTP API. One whose `headers` may be a function is a `HostedModel<HeadersOption>`. */
+export interface HostedModel<Headers extends HeadersOption = HeaderValues>
+  extends Endpoint,
+    Pick<Secrets, "apiKey">,
+    ModelTraits {
   /** Extra request headers, or a function that gives them for each request. Each must pass the CORS preflight. */
-  headers?: HeadersOption;
+  headers?: Headers;
   /** How hard to think, or a budget in tokens. Nothing is asked for by default. */
   reasoning?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max" | number;
   /** Let it use its provider's own web search. What it cites becomes `source` parts. */
@@ -64,7 +67,7 @@ export interface CustomModel extends ModelTraits {
   stream(request: ModelRequest, options: { signal: AbortSignal }): AsyncIterable<ModelEvent>;
 }
 
-export type Model = HostedModel | CustomModel;
+export type Model<Headers extends HeadersOption = HeaderValues> = HostedModel<Headers> | CustomModel;
 
 /** A hosted model as the journal records it: its `baseUrl` is absolute, and it has no secrets. */
 export type HostedSpec = Omit<HostedModel, keyof Secrets> & { baseUrl: string };

@@ -1,5 +1,5 @@
 import type { Tool as RemoteTool } from "@modelcontextprotocol/client";
-import { HEADERS } from "../core/headers.ts";
+import { HEADERS, type HeadersOption } from "../core/headers.ts";
 import { ADDRESS, BOOLEAN, checkOptions, FUNCTION, listOf, refuse, required, TEXT } from "../core/options.ts";
 import type { Agent, Tool } from "../index.ts";
 import type { McpOptions } from "./options.ts";
@@ -21,7 +21,10 @@ export interface McpConnection {
  * await agent.chat().send("How do I rotate a key?");
  * await docs.close();
  */
-export async function connectMcp(agent: Pick<Agent, "addTools">, options: McpOptions): Promise<McpConnection> {
+export async function connectMcp(
+  agent: Pick<Agent, "addTools">,
+  options: McpOptions<HeadersOption>,
+): Promise<McpConnection> {
   if (typeof agent?.addTools !== "function") refuse("connectMcp() takes an agent first.");
   checkOptions("connectMcp()", options, {
     url: required(ADDRESS),

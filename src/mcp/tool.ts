@@ -6,7 +6,7 @@ import { jsonSchema, type Schema, type Tool } from "../index.ts";
 import type { McpOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 
-export function toTool(remote: RemoteTool, session: Session, options: McpOptions): Tool<JsonObject> {
+export function toTool(remote: RemoteTool, session: Session, options: Omit<McpOptions, "headers">): Tool<JsonObject> {
   const trusted = options.trusted === true;
   const title = remote.title ?? remote.annotations?.title;
   return {

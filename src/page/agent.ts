@@ -7,7 +7,7 @@ import type { Chats } from "./chats.ts";
 import type { Input } from "./input.ts";
 import type { Keys, ProviderRef } from "./keys.ts";
 import type { Memory } from "./memory.ts";
-import type { Configuration } from "./options.ts";
+import type { AnyConfiguration } from "./options.ts";
 import type { Run } from "./run.ts";
 import type { RunOptions } from "./single-run.ts";
 
@@ -25,7 +25,7 @@ export interface Agent {
   /** The collection of the memory tool of this name. */
   memory<Value = Json>(name?: string): Memory<Value>;
   /** Changes the model or the system prompt, for later runs. */
-  configure(configuration: Configuration): void;
+  configure(configuration: AnyConfiguration): void;
   /** Adds tools for later runs, or with `now` for this tab's present runs too. Returns the function that removes them. */
   addTools(tools: readonly (Tool | QuestionTool)[], options?: { now?: boolean }): () => void;
   addTools(tools: readonly Tool[]): () => void;

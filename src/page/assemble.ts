@@ -13,7 +13,7 @@ import type { Connect } from "./link.ts";
 import { Link } from "./link.ts";
 import { type Memory, openMemory } from "./memory.ts";
 import { readModel } from "./models.ts";
-import { AGENT_RULES, type AnyAgentOptions, CONFIGURATION_RULES, type Configuration, toLimits } from "./options.ts";
+import { AGENT_RULES, type AnyAgentOptions, type AnyConfiguration, CONFIGURATION_RULES, toLimits } from "./options.ts";
 import { createPageSide } from "./page-side.ts";
 import { PageTools } from "./page-tools.ts";
 import { askSystem } from "./system.ts";
@@ -36,7 +36,7 @@ export function assembleAgent(
   const tools = new PageTools();
   const memories = new Map<string, ReturnType<typeof openMemory>>();
   let models: ModelSpec[] = [];
-  let system: Configuration["system"];
+  let system: AnyConfiguration["system"];
 
   const { page, abortAll } = createPageSide({
     tools,
@@ -103,7 +103,7 @@ export function assembleAgent(
     };
   }
 
-  function configure(configuration: Configuration): void {
+  function configure(configuration: AnyConfiguration): void {
     checkOptions("configure()", configuration, CONFIGURATION_RULES);
     const given = configuration.model && [configuration.model].flat().map(readModel);
     if (given) keyring.learn(routerModel ? [routerModel, ...given] : given);

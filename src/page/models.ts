@@ -46,7 +46,7 @@ const HOSTED: Record<keyof HostedModel, Rule> = {
   reasoning: either(oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max"), wholeFrom(0)),
 };
 
-export function readModel(model: Model): KnownModel {
+export function readModel(model: Model<HeadersOption>): KnownModel {
   if ("stream" in model) {
     const { id, contextWindow, maxOutputTokens, price, textCalls } = model;
     const traits = { id, contextWindow, maxOutputTokens, price, textCalls };
@@ -71,7 +71,7 @@ export function endpointOf(model: Endpoint): Required<Endpoint> {
   return resolveEndpoint(model, globalThis.document?.baseURI ?? "http://localhost/");
 }
 
-export type GivenSecrets = Pick<HostedModel, keyof Secrets>;
+export type GivenSecrets = Pick<HostedModel<HeadersOption>, keyof Secrets>;
 
 /** A function gives empty `headers`, which count as credentials until it is asked for a request. */
 export function secretsOf({ apiKey, headers }: GivenSecrets): Secrets {

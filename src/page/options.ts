@@ -1,3 +1,4 @@
+import type { HeadersOption, HeaderValues } from "../core/headers.ts";
 import { isObject } from "../core/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.ts";
 import type { Model } from "../core/model.ts";
@@ -19,15 +20,16 @@ import type { QuestionTool, Tool } from "../tools/define.ts";
 import type { BeforeRequest } from "./before-request.ts";
 
 /** What can be changed for later runs. */
-export interface Configuration {
+export interface Configuration<Headers extends HeadersOption = HeaderValues> {
   /** A model, or a list of them in the order in which they are tried. */
-  model?: Model | readonly Model[] | undefined;
+  model?: Model<Headers> | readonly Model<Headers>[] | undefined;
   /** The system prompt, or a function that is asked for it once per run. */
   system?: string | (() => string | Promise<string>) | undefined;
 }
 
 /** For options that may hold questions too, use `AgentOptions<Tool | QuestionTool>`. */
-export interface AgentOptions<Kind extends Tool | QuestionTool = Tool> extends Configuration {
+export interface AgentOptions<Kind extends Tool | QuestionTool = Tool, Headers extends HeadersOption = HeaderValues>
+  extends Configuration<Headers> {
   tools?: readonly Kind[] | undefined;
   /** Separates the chats, memory and keys of agents that share an origin. */
   name?: string | undefined;
@@ -35,7 +37,7 @@ export interface AgentOptions<Kind extends Tool | QuestionTool = Tool> extends C
   /** Shown in place of an answer when a limit ends a run. It is never sent to a model. */
   fallbackText?: string | undefined;
   /** How five tools are chosen from twenty or more: locally (the default), by a small model, or not at all. */
-  router?: boolean | { model: Model } | undefined;
+  router?: boolean | { model: Model<Headers> } | undefined;
   /** Sees each request before it leaves, and may change it. The saved chat stays as it is. If it throws, nothing is sent. */
   beforeRequest?: BeforeRequest | undefined;
   /** Where this site serves `dist/tabloop.worker.js`, if its Content Security Policy forbids an inline worker. */
@@ -43,7 +45,10 @@ export interface AgentOptions<Kind extends Tool | QuestionTool = Tool> extends C
 }
 
 /** All that `createAgent` takes. */
-export type AnyAgentOptions = AgentOptions<Tool | QuestionTool>;
+export type AnyAgentOptions = AgentOptions<Tool | QuestionTool, HeadersOption>;
+
+/** All that `configure` takes. */
+export type AnyConfiguration = Configuration<HeadersOption>;
 
 export const CONFIGURATION_RULES: Record<keyof Configuration, Rule> = {
   model: ["a model such as { provider, id }, or a list of them", (value) => [value].flat().every(isObject)],

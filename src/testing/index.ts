@@ -1,3 +1,3 @@
 export { type LintFinding, lintTools } from "./lint.ts";
-export { type ScriptedModel, type ScriptedStep, scriptedModel } from "./scripted-model.ts";
+export { type ScriptedModel, type ScriptedStep, type Scripter, scriptedModel } from "./scripted-model.ts";
 export { createTestAgent } from "./test-agent.ts";

@@ -16,7 +16,7 @@ export type ScriptedStep =
       usage?: Partial<Usage>;
     };
 
-type Scripter = (request: ModelRequest) => ScriptedStep | Promise<ScriptedStep>;
+export type Scripter = (request: ModelRequest) => ScriptedStep | Promise<ScriptedStep>;
 
 export interface ScriptedModel extends CustomModel {
   /** Every request that it has had on this page. */
