@@ -1,6 +1,6 @@
 import { stateOf } from "./call.ts";
 import { AgentError, isRefusal } from "./errors.ts";
-import { addChildren, addStep, advanceCalls, planCalls } from "./fold/calls.ts";
+import { addChildren, addStep, advanceCalls, dropAfterStep, planCalls } from "./fold/calls.ts";
 import { markLast, noteDamage, takeBack } from "./fold/history.ts";
 import { admitSteering, end, record, restart, send, startAgain, stopAll, withdraw } from "./fold/runs.ts";
 import type { Entry, ModelResponse } from "./journal.ts";
@@ -53,7 +53,9 @@ export function fold(state: State, entry: Entry): void {
       advanceCalls(state, entry);
       state.approvedScopes.clear();
       for (const queued of state.queue) queued.run.waiting = "resume";
-      if (run) Object.assign(run, { waiting: "resume", driver: undefined, afterStep: [] });
+      if (!run) break;
+      dropAfterStep(state, run, "the chat was imported first");
+      Object.assign(run, { waiting: "resume", driver: undefined });
       break;
     case "fork":
       advanceCalls(state, entry);
@@ -103,8 +105,9 @@ export function fold(state: State, entry: Entry): void {
       advanceCalls(state, entry);
       break;
     case "after_step":
+      if (run?.tabGone) dropAfterStep(state, run, "its tab was closed");
       // The tab may be about to load another page, so other tabs leave the run to it.
-      if (run) Object.assign(run, { afterStep: [], waiting: run.tabGone ? undefined : "tab" });
+      else if (run) Object.assign(run, { afterStep: [], waiting: "tab" });
       break;
     case "offer":
       state.offered = entry.tools;

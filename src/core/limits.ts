@@ -34,6 +34,8 @@ export const DEFAULT_LIMITS: Limits = {
 
 export const MAX_CALLS = 1000;
 export const MAX_CHILD_CALLS = 10_000;
+/** How many parents a call may have above it. */
+export const MAX_CALL_DEPTH = 10;
 
 /** The most that a response's content, a fetched body or a result may hold: 16 MB. */
 export const MAX_SIZE = 16 * 1024 * 1024;

@@ -160,6 +160,11 @@ export function nextStepId(run: RunState): string {
   return `${run.id}.${run.steps + 1}`;
 }
 
+/** The messages that are not yet in the history: those that steer the run, then those that wait for it to end. */
+export function queuedTurns({ run, queue }: State): UserTurn[] {
+  return [...(run?.steering ?? []), ...queue.map(({ turn }) => turn)];
+}
+
 export function lastStep(state: State): Step | undefined {
   const last = state.turns.at(-1);
   return last?.kind === "step" ? last : undefined;

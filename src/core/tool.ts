@@ -68,6 +68,7 @@ export type ToolOutcome = { output?: Json; images?: ImagePart[]; afterStep?: Jso
 
 /** What a built-in tool left for after its step. */
 export interface SavedAfterStep {
+  callId: string;
   name: string;
   data: Json;
 }

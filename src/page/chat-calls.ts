@@ -46,6 +46,8 @@ export class ChatCalls {
     const tool = this.tools.get(name);
     if (!tool?.run) return { outcome: unavailable(name), defers: false };
 
+    // A replay leaves its functions again.
+    this.#deferred.delete(callId);
     let saved: Json | undefined;
     const afterStep = (work: (() => unknown) & { [SAVED]?: Json }) => {
       if (SAVED in work && builtInOf(tool)?.afterStep) saved = work[SAVED];

@@ -4,12 +4,16 @@ import { withResolvers } from "../core/time.ts";
 import type { CallRequest } from "../core/tool.ts";
 import { toPlain } from "../tools/plain.ts";
 
+/** How many calls of a parent that has ended are rejected. Later ones never settle. */
+const MOST_REFUSALS = 100;
+
 /** The page's side of `context.call`, for one execution of a replayable tool. The worker pulls the calls in batches. */
 export class ChildCalls {
   readonly #unsent: CallRequest[] = [];
   /** By position. */
   readonly #unsettled = new Map<number, ReturnType<typeof withResolvers<Json | undefined>>>();
   #made = 0;
+  #refused = 0;
   #changed = withResolvers();
   #ended: Error | undefined;
   #time: number;
@@ -30,6 +34,8 @@ export class ChildCalls {
     // A parent may end without having awaited all its calls, and those are then cancelled.
     result.promise.catch(() => {});
     try {
+      // A parent that retries whatever fails would otherwise keep the page's thread for ever.
+      if (this.#ended && this.#refused++ >= MOST_REFUSALS) return new Promise(() => {});
       if (this.#ended) throw this.#ended;
       const plain = toPlain(input);
       if (typeof name !== "string" || !isObject(plain)) throw new Error("A call takes a tool's name and an object.");

@@ -8,6 +8,20 @@ import { inMemoryTables } from "../store/in-memory.ts";
 import { storeIn } from "../store/store.ts";
 import { createService } from "../worker/service.ts";
 
+/** Taken before a test can put fake timers in its place. */
+const nextTask: (callback: () => void) => unknown = Reflect.get(globalThis, "setImmediate") ?? setTimeout;
+
+/** As from a real worker, the site's code gets copies of what is saved, and a parent gets each result in a task of its own. */
+function asIfPosted(page: PageSide): PageSide {
+  return {
+    ...page,
+    update: (...given) => page.update(...structuredClone(given)),
+    stream: (...given) => page.stream(...structuredClone(given)),
+    run: (chatId, call) => page.run(chatId, { ...call, results: structuredClone(call.results) }),
+    settleCall: (...given) => void nextTask(() => page.settleCall(...structuredClone(given))),
+  };
+}
+
 /**
  * An agent for your own tests, in Node or happy-dom. It is the same loop as in a browser, on this thread and with its
  * chats in memory. Each agent starts empty.
@@ -20,7 +34,7 @@ export function createTestAgent(options: AnyAgentOptions = {}): Agent {
   const store = storeIn(inMemoryTables());
 
   const connect: Connect = async ({ page, settings, gone }) => {
-    const service = createService(settings, throwingData(page) as Remote<PageSide>, {
+    const service = createService(settings, throwingData(asIfPosted(page)) as Remote<PageSide>, {
       store,
       lock: () => (_, work) => work(),
       channel: { postMessage() {}, onmessage: null },

@@ -2,6 +2,7 @@ import type { Change, PageSide, Remote, WorkerSettings, WorkerSide } from "../co
 import { AgentError } from "../core/errors.ts";
 import type { Draft } from "../core/journal.ts";
 import { refuse } from "../core/options.ts";
+import { queuedTurns } from "../core/state.ts";
 import { checkKey, listModels } from "../providers/models.ts";
 import { streamModel } from "../providers/stream.ts";
 import { inMemoryTables } from "../store/in-memory.ts";
@@ -114,8 +115,9 @@ export function createService(
     result: async (chatId, callId) => (await liveChat(chatId)).result(callId),
     file: async (chatId, fileId) => (await liveChat(chatId)).file(fileId),
     async fork(chatId, newChatId, before) {
-      const { turns } = (await liveChat(chatId)).journal.state;
-      if (before && !turns.some((turn) => turn.id === before))
+      const { state } = (await liveChat(chatId)).journal;
+      const { turns } = state;
+      if (before && !turns.concat(queuedTurns(state)).some((turn) => turn.id === before))
         refuse(`This chat has no message with the id "${before}".`);
       if (turns.length > 0) await store.fork(chatId, newChatId, { type: "fork", before, at: Date.now() });
       await publish({ type: "chats" });

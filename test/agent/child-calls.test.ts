@@ -11,7 +11,10 @@ const messageOf = (promise) => promise.catch((error) => error.message);
 
 test("a child is a part of its parent's message, gets its whole output, and is never sent to the model", async () => {
   const rows = Array.from({ length: 2000 }, (_, id) => ({ id, name: "row" }));
-  const { chat, requests } = start([parent(async (call) => (await call("list")).length), tool("list", () => rows)]);
+  const { chat, requests } = start([
+    parent(async (call) => (await call("list")).splice(0).length),
+    tool("list", () => rows),
+  ]);
   await chat.send("Go");
 
   const [made, child] = callsIn(chat);
@@ -206,6 +209,25 @@ test("a call past the limit on children rejects", async () => {
     expect.stringContaining("no tool named"),
     expect.stringContaining("at most 10000"),
   ]);
+});
+
+test("a parent that calls itself, or retries for ever, comes to an end", async () => {
+  const recursive = start([parent((call) => call("parent"))]).chat;
+  await recursive.send("Go");
+  expect(callsIn(recursive)[0].error).toContain("nested at most 10 deep");
+
+  const [left, suspended] = [vi.fn(), gate()];
+  const retrying = parent(async (call, { signal, afterStep }) => {
+    signal.addEventListener("abort", suspended.open);
+    afterStep(left);
+    while (!(await call("wire").catch(() => false)));
+  });
+  const { chat } = start([retrying, tool("wire", () => true, { needsApproval: true })]);
+  const run = chat.send("Go");
+  await suspended;
+  await chat.approve((await callIn(chat, "approval")).callId);
+  await run;
+  expect([statesIn(chat), left.mock.calls.length]).toEqual([["parent done", "wire done"], 1]);
 });
 
 test("describe() is given the other tools on offer, and context.tools has their declarations", async () => {

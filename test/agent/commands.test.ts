@@ -86,6 +86,15 @@ test.each([
   expect(statesIn(chat).slice(0, 2)).toEqual(["pay interrupted", "pay approval"]);
 });
 
+test("the same call later in a response needs approval once the first has timed out", async () => {
+  const { chat } = scripted([calling("pay", "pay")], {
+    tools: [tool("pay", never, { sequential: true, timeoutMs: 1 })],
+  });
+  chat.send("Pay").catch(() => {});
+  await callIn(chat, "approval");
+  expect(statesIn(chat)).toEqual(["pay interrupted", "pay approval"]);
+});
+
 test("tools that are added with `now` count in the present run, and others from the next", async () => {
   const brings = tool("brings", () => {
     const remove = agent.addTools([tool("soon", () => remove())], { now: true });

@@ -68,6 +68,13 @@ test.each([
   expect(turns[1].parts[3].result.error).toMatch(/already run \(1\).*\nw\({}\): done$/);
 });
 
+test.each([
+  ["Stop", [{ type: "stop" }]],
+  ["a closed tab", [takeover("x", { tab: "gone" }), { type: "after_step" }]],
+])("a call whose saved work %s prevents is cancelled, so the model is not told that it happened", (_, entries) => {
+  expect(states(foldAll(UNDER_WAY, result("w", { afterStep: "/two" }), entries)).w).toBe("cancelled");
+});
+
 test("loading a page changes the run's tools, and does not count as the run moving", () => {
   const tools = [{ name: "new", description: "New.", input: {} }];
   const { run } = foldAll(send("a"), { type: "page", runId: "a", url: "/two", tools, at: 99 });

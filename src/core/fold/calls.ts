@@ -2,7 +2,7 @@
 
 import { advance, reopen } from "../call.ts";
 import type { ChildCall, Entry } from "../journal.ts";
-import { type Call, callsOf, lastStep, type State, type Step } from "../state.ts";
+import { type Call, callsOf, lastStep, type RunState, type State, type Step } from "../state.ts";
 import { withEffects } from "./effects.ts";
 
 /** Applies an entry to the open call that it names, or else to all. An ended call never changes: a late result is void. */
@@ -12,6 +12,31 @@ export function advanceCalls(state: State, entry: Entry): void {
     state,
     calls.flatMap((call) => (call ? advance(call, entry) : [])),
   );
+  if (entry.type === "result" && entry.state === "interrupted" && calls[0]) guardRepeats(state, calls[0]);
+}
+
+/** Calls that were planned before this one timed out need approval too, if they repeat it. */
+function guardRepeats(state: State, { name, plan }: Call): void {
+  const guarded = [...state.open.values()].flatMap((call) => {
+    const repeats = call.name === name && call.plan?.identity !== undefined && call.plan.identity === plan?.identity;
+    return repeats && call.plan ? { ...call, plan: { ...call.plan, needsApproval: true } } : [];
+  });
+  replaceCalls(state, guarded);
+}
+
+/** The work that results left for after their step will not be done, so those results are no longer true. */
+export function dropAfterStep(state: State, run: RunState, why: string): void {
+  const step = lastStep(state);
+  const ids = run.afterStep.map(({ callId }) => callId);
+  run.afterStep = [];
+  if (!step || ids.length === 0) return;
+  const error = `This call was to take effect when its step ended, and did not: ${why}.`;
+  const undo = (call: Call): Call =>
+    call.result && ids.includes(call.id)
+      ? { ...call, result: { state: "cancelled", error, at: call.result.at } }
+      : call;
+  const parts = step.parts.map((part) => (part.type === "call" ? undo(part) : part));
+  state.turns[state.turns.length - 1] = { ...step, parts, children: step.children.map(undo) };
 }
 
 export function planCalls(state: State, { plans }: Extract<Entry, { type: "plan" }>): void {
@@ -69,6 +94,6 @@ function noteEnd(state: State, call: Call, result: NonNullable<Call["result"]>):
   if (call.parentId) state.endedChildren.push(call);
   if (result.state === "interrupted") state.interrupted = [...state.interrupted, call];
   if (run && result.afterStep !== undefined) {
-    run.afterStep = [...run.afterStep, { name: call.name, data: result.afterStep }];
+    run.afterStep = [...run.afterStep, { callId: call.id, name: call.name, data: result.afterStep }];
   }
 }

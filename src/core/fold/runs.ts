@@ -7,7 +7,7 @@ import type { RunStart, Send, Setup } from "../journal.ts";
 import type { JsonObject } from "../json.ts";
 import { callsOf, lastStep, nextStepId, type RunState, type State, textOf, type UserTurn } from "../state.ts";
 import { NO_USAGE } from "../usage.ts";
-import { reopenCalls } from "./calls.ts";
+import { dropAfterStep, reopenCalls } from "./calls.ts";
 import { markLast, takeBack } from "./history.ts";
 
 type Start = RunStart & { at: number };
@@ -104,6 +104,7 @@ type Verdict = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: E
 };
 
 export function end(state: State, run: RunState, { at, draft, keep, fallbackText, ...verdict }: Verdict): void {
+  dropAfterStep(state, run, "the run was stopped first");
   if (run.replaces && run.steps === 0) state.turns.push({ ...run.replaces, restored: true });
   else if (verdict.status === "stopped") markLast(state, { stopped: true });
 

@@ -1,6 +1,6 @@
 import type { ChildOutcome } from "../../core/bridge.ts";
 import { sameJson } from "../../core/json.ts";
-import { MAX_CHILD_CALLS } from "../../core/limits.ts";
+import { MAX_CALL_DEPTH, MAX_CHILD_CALLS } from "../../core/limits.ts";
 import { STEERED } from "../../core/schedule.ts";
 import { type Call, lastStep } from "../../core/state.ts";
 import { type Countdown, withResolvers } from "../../core/time.ts";
@@ -85,11 +85,18 @@ export class ChildCalls {
     }
     if (saved) return this.#context.state.open.get(saved.id);
 
-    const call = { id: `${this.#parent.id}.${position}`, parentId: this.#parent.id, name, input };
-    if (position < MAX_CHILD_CALLS && this.#context.run.steering.length === 0) return call;
-    const tooMany = `This call was not run: one call may make at most ${MAX_CHILD_CALLS} others.`;
-    this.#settle(position, { error: position < MAX_CHILD_CALLS ? STEERED : tooMany });
+    const error = this.#refusal(position);
+    if (!error) return { id: `${this.#parent.id}.${position}`, parentId: this.#parent.id, name, input };
+    this.#settle(position, { error });
     return undefined;
+  }
+
+  #refusal(position: number): string | undefined {
+    if (this.#context.run.steering.length > 0) return STEERED;
+    if (position >= MAX_CHILD_CALLS)
+      return `This call was not run: one call may make at most ${MAX_CHILD_CALLS} others.`;
+    const isTooDeep = this.#parent.id.split(".").length > MAX_CALL_DEPTH;
+    return isTooDeep ? `This call was not run: calls may be nested at most ${MAX_CALL_DEPTH} deep.` : undefined;
   }
 
   #settle(position: number, outcome: ChildOutcome | Promise<ChildOutcome>): void {

@@ -4,7 +4,7 @@ import type { RunEnding } from "../../core/chat.ts";
 import type { Command, RunStart, Send, Setup } from "../../core/journal.ts";
 import { sameJson } from "../../core/json.ts";
 import { refuse } from "../../core/options.ts";
-import type { State } from "../../core/state.ts";
+import { queuedTurns, type State } from "../../core/state.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { fitOutput } from "../calls/results.ts";
 import type { Appended } from "./journal.ts";
@@ -58,9 +58,9 @@ function toSend(
   { steer, ...send }: Send<Setup>,
   { halted, remains }: Circumstances,
 ): Appended<Command>[] {
-  const { run, turns, queue } = state;
+  const { run, turns } = state;
   if (send.replace) {
-    const messages = [...turns, ...(run?.steering ?? []), ...queue.map(({ turn }) => turn)];
+    const messages = turns.concat(queuedTurns(state));
     if (!messages.some((turn) => turn.kind === "user" && turn.id === send.replace)) {
       refuse(`There is no message of the user's with the id "${send.replace}" to replace.`);
     }

@@ -6,7 +6,7 @@ import { decodeFile } from "../../core/file-text.ts";
 import type { AttachedFile } from "../../core/journal.ts";
 import { refuse } from "../../core/options.ts";
 import { shortenText } from "../../core/shorten.ts";
-import type { State } from "../../core/state.ts";
+import { queuedTurns, type State } from "../../core/state.ts";
 import type { JournalStore } from "../../store/journals.ts";
 
 const TEXT_TYPE = /^text\/|json|\bxml$|yaml|javascript/;
@@ -56,9 +56,9 @@ function isControl(byte: number): boolean {
 }
 
 /** Those in the history, and then those in messages that wait for their turn. */
-export function filesOf({ turns, run, queue }: State, { queued = false } = {}): AttachedFile[] {
-  const waiting = queued ? [...(run?.steering ?? []), ...queue.map(({ turn }) => turn)] : [];
-  return turns
+export function filesOf(state: State, { queued = false } = {}): AttachedFile[] {
+  const waiting = queued ? queuedTurns(state) : [];
+  return state.turns
     .concat(waiting)
     .flatMap((turn) => (turn.kind === "user" ? turn.parts.filter((part) => part.type === "file") : []));
 }

@@ -1,7 +1,7 @@
 import type { Message } from "../../core/chat.ts";
 import type { Draft } from "../../core/journal.ts";
 import { diff, type Patch } from "../../core/patch.ts";
-import type { State, Turn } from "../../core/state.ts";
+import { queuedTurns, type State, type Turn } from "../../core/state.ts";
 import { draftToMessage, toMessage } from "../../core/view.ts";
 
 /** Remembers which messages the page has, so that it is sent only what has changed. */
@@ -16,12 +16,11 @@ export class MessageDiffer {
     while (keep > 0 && this.#turns[keep - 1] !== state.turns[keep - 1]) keep--;
 
     const changed = state.turns.slice(keep);
-    const queued = [...(state.run?.steering ?? []), ...state.queue.map(({ turn }) => turn)];
     const before = this.#messages.splice(keep);
     const after = [
       ...changed.map(toMessage),
       ...(draft?.parts.length ? [draftToMessage(draft, state.run?.url)] : []),
-      ...queued.map((turn) => ({ ...toMessage(turn), queued: true })),
+      ...queuedTurns(state).map((turn) => ({ ...toMessage(turn), queued: true })),
     ];
     this.#turns.length = keep;
     for (const turn of changed) this.#turns.push(turn);
