@@ -18,6 +18,7 @@ export type {
   ToolPart,
 } from "./core/chat.ts";
 export { AgentError, type ErrorCode, type ErrorData } from "./core/errors.ts";
+export type { HeadersOption } from "./core/headers.ts";
 export type { Json, JsonObject } from "./core/json.ts";
 export type { Limits } from "./core/limits.ts";
 export type {
@@ -32,6 +33,7 @@ export type {
   ModelRequest,
   ModelSpec,
   ModelTurn,
+  PdfPart,
   Provider,
   Secrets,
   ToolDeclaration,

@@ -6,7 +6,16 @@ import { type ErrorData, fromErrorData } from "./errors.ts";
 import type { Command, Send, Setup } from "./journal.ts";
 import type { Json } from "./json.ts";
 import type { Limits } from "./limits.ts";
-import type { Endpoint, ModelEvent, ModelInfo, ModelRequest, ModelSpec, Secrets, ToolDeclaration } from "./model.ts";
+import type {
+  Endpoint,
+  ModelEvent,
+  ModelInfo,
+  ModelRequest,
+  ModelSpec,
+  PdfPart,
+  Secrets,
+  ToolDeclaration,
+} from "./model.ts";
 import type { Patch } from "./patch.ts";
 import type {
   CallRequest,
@@ -82,7 +91,7 @@ export interface PageSide {
   departures(): Departures;
   /** What the page holds for a request that is about to be made. Keys on the device are the worker's. */
   secrets(model: ModelSpec): Promise<Secrets | undefined>;
-  beforeRequest(request: ModelRequest): Promise<ModelRequest>;
+  beforeRequest(request: ModelRequest<PdfPart>): Promise<ModelRequest<PdfPart>>;
   /** The answer of the `system` function for this run. */
   system(chatId: string, runId: string): Promise<string>;
   /** The page's address and tools. It first gives the `expected` tools time to be added. */

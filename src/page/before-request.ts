@@ -1,20 +1,22 @@
 import { messageOf } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
-import type { ModelRequest } from "../core/model.ts";
+import type { ModelRequest, PdfPart } from "../core/model.ts";
 import { refuse } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
 
 /** It sees each request before that leaves, and returns the one to send. If it returns nothing, the one it was given goes. */
-export type BeforeRequest = (request: ModelRequest) => ModelRequest | undefined | Promise<ModelRequest | undefined>;
+export type BeforeRequest = (
+  request: ModelRequest<PdfPart>,
+) => ModelRequest<PdfPart> | undefined | Promise<ModelRequest<PdfPart> | undefined>;
 
 const HOOK_MS = 30_000;
 
-export async function applyHook(hook: BeforeRequest, request: ModelRequest): Promise<ModelRequest> {
+export async function applyHook(hook: BeforeRequest, request: ModelRequest<PdfPart>): Promise<ModelRequest<PdfPart>> {
   const original = new Set(request.turns.filter((turn) => "opaque" in turn).map((turn) => JSON.stringify(turn)));
   try {
     const given = structuredClone(request);
     const returned = await abortable(Promise.resolve(hook(given)), AbortSignal.timeout(HOOK_MS));
-    const changed: ModelRequest = JSON.parse(JSON.stringify(returned ?? given));
+    const changed: ModelRequest<PdfPart> = JSON.parse(JSON.stringify(returned ?? given));
     const isValid =
       Array.isArray(changed.tools) &&
       changed.turns?.length > 0 &&

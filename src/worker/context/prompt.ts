@@ -3,7 +3,7 @@
 import type { FilePart } from "../../core/chat.ts";
 import { fingerprint } from "../../core/id.ts";
 import type { Compaction } from "../../core/journal.ts";
-import type { ModelRequest } from "../../core/model.ts";
+import type { ModelRequest, PdfPart } from "../../core/model.ts";
 import type { Passage } from "../../core/passage.ts";
 import { keyOf, latestView, passagesOf, RESULTS_SHARE, turnsOf } from "../../core/request.ts";
 import { NO_COMPACTION, type State } from "../../core/state.ts";
@@ -19,7 +19,7 @@ import { excerptOf, summarise } from "./summary.ts";
 import { budgetOf, type Capacity, withRoomFor } from "./window.ts";
 
 export interface Prompt {
-  request: ModelRequest;
+  request: ModelRequest<PdfPart>;
   /** A fingerprint of all that the opaque state of the response may be bound to. */
   binding: string;
   tokens: number;
@@ -89,7 +89,7 @@ export async function compose(
   const tokens = fixed + total(passages);
   const turns = turnsOf(images.passages, binding).map(pdfs.insert);
   return {
-    request: { ...(system && { system }), turns, tools, ...search } as ModelRequest,
+    request: { ...(system && { system }), turns, tools, ...search },
     binding,
     tokens,
     imageBytes: images.bytes,

@@ -2,7 +2,7 @@ import { rethrow } from "../../core/bridge.ts";
 import { AgentError } from "../../core/errors.ts";
 import { newId } from "../../core/id.ts";
 import type { Limits } from "../../core/limits.ts";
-import type { HostedSpec, ModelEvent, ModelRequest, ModelSpec, Secrets } from "../../core/model.ts";
+import type { HostedSpec, ModelEvent, ModelRequest, ModelSpec, PdfPart, Secrets } from "../../core/model.ts";
 import { Reply, type StreamedCall } from "../../core/reply.ts";
 import { abortable, after } from "../../core/time.ts";
 import { type Usage, withCost } from "../../core/usage.ts";
@@ -40,7 +40,7 @@ function mayMoveOnEarly(context: RunContext, { spec, index }: Candidate): boolea
 export async function requestModel(
   context: RunContext,
   model: Candidate,
-  composed: ModelRequest,
+  composed: ModelRequest<PdfPart>,
   { onEvent, signal: caller = context.signal }: Listener = {},
 ): Promise<Finished> {
   const { spec } = model;
@@ -72,7 +72,8 @@ export async function requestModel(
       cancelIdle = after(HEADERS_TIMEOUT_MS, () => abort.abort(silent()));
     } else alive();
     const options = { signal, emit, alive, onHeaders: alive };
-    if (spec.provider === "custom") await streamFromPage(context, spec, request, options);
+    // No PDF is ever composed for a custom model.
+    if (spec.provider === "custom") await streamFromPage(context, spec, request as ModelRequest, options);
     else await context.streamModel(spec, await abortable(secretsOf(context, spec), signal), request, options);
 
     const { finish } = reply;
@@ -94,7 +95,11 @@ export async function requestModel(
   }
 }
 
-function throughHook({ page }: RunContext, request: ModelRequest, signal: AbortSignal): Promise<ModelRequest> {
+function throughHook(
+  { page }: RunContext,
+  request: ModelRequest<PdfPart>,
+  signal: AbortSignal,
+): Promise<ModelRequest<PdfPart>> {
   return abortable(page.beforeRequest(request).catch(rethrow), signal);
 }
 
