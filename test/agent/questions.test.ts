@@ -51,3 +51,16 @@ test("a question can be declined, and a long answer is kept whole", async () => 
 test("a tool has `run` or `answer`, never both", () => {
   expect(() => defineTool({ name: "both", description: "Both.", answer: v.string(), run() {} })).toThrow("`run`");
 });
+
+test("a subscriber to the list sees that a chat no longer waits, while its run goes on", async () => {
+  const { agent, chat } = scripted([asking, () => new Promise(() => {})], { tools: [askUserTool()] });
+  let latest = [];
+  agent.chats.subscribe((chats) => {
+    latest = chats;
+  });
+  chat.send("Tea, please").catch(() => {});
+  const { callId } = await callIn(chat, "question");
+  await expect.poll(() => latest[0]?.waiting).toBe(true);
+  await chat.respond(callId, "Large");
+  await expect.poll(() => latest[0].waiting, { timeout: 5000 }).toBeUndefined();
+});

@@ -7,8 +7,8 @@ import type { Cursor, JournalStore, Tail } from "../../store/journals.ts";
 /** An entry to append. It happened now, unless it says when. */
 export type Appended<Kind extends Command | Outcome = Outcome> = Kind & { at?: number; whole?: Json };
 
-/** The entries after which the list of chats may read differently. */
-const LISTED = /^(send|stop|end|wait|approve|deny|respond|resume)$/;
+/** The entries after which the list of chats may read differently. A `takeover` clears the mark `waiting`. */
+const LISTED = /^(send|stop|end|wait|approve|deny|respond|resume|takeover)$/;
 
 /** This tab's copy of a journal: the state that it folds to, kept in step with the store. */
 export class Journal {
