@@ -24,7 +24,8 @@ function contextWith({ specs = [REMOTE, NEXT], limits = {}, headersAt = 0, answe
     settings: { idleTimeoutIsSet: "idleTimeoutMs" in limits },
     models: specs.map((spec, index) => ({ spec, index })),
     network: () => signal,
-    secretsFor: async () => ({}),
+    page: { secrets: async () => ({}) },
+    withDeviceKey: async (_model, held) => held,
     async streamModel(_model, _secrets, _request, { signal, emit, onHeaders }) {
       await sleep(headersAt, signal);
       onHeaders?.();
