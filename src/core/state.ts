@@ -160,11 +160,6 @@ export function nextStepId(run: RunState): string {
   return `${run.id}.${run.steps + 1}`;
 }
 
-/** The messages that are not yet in the history: those that steer the run, then those that wait for it to end. */
-export function queuedTurns({ run, queue }: State): UserTurn[] {
-  return [...(run?.steering ?? []), ...queue.map(({ turn }) => turn)];
-}
-
 export function lastStep(state: State): Step | undefined {
   const last = state.turns.at(-1);
   return last?.kind === "step" ? last : undefined;
@@ -182,6 +177,16 @@ export function allCallsOf(turn: Turn): Call[] {
 
 export function lastCalls(state: State): Call[] {
   return callsOf(state.turns.at(-1));
+}
+
+/** The messages that are shown but not in the history yet: those that steer the run, and then the queued ones. */
+export function pendingTurns({ run, queue }: State): UserTurn[] {
+  return [...(run?.steering ?? []), ...queue.map(({ turn }) => turn)];
+}
+
+/** The open calls that have started, and run only in the run's tab. */
+export function startedInTab({ open }: State): Call[] {
+  return [...open.values()].filter(({ plan, startedAt }) => plan?.inTab && startedAt !== undefined);
 }
 
 export function isOpen(call: Call): boolean {

@@ -78,6 +78,16 @@ export function withResolvers<T = void>() {
   return { promise, resolve, reject };
 }
 
+/** Makes a function that runs each piece of work after the one before has settled. */
+export function serialQueue(): <T>(work: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
 export interface Throttled {
   (): void;
   cancel(): void;

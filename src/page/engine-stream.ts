@@ -11,14 +11,14 @@ const BATCH = 1000;
 export function streamEngine(engine: CustomModel, request: ModelRequest, signal: AbortSignal) {
   const events: ModelEvent[] = [];
   let end: { error?: AgentError } | undefined;
-  let wake = () => {};
+  let arrived = withResolvers();
   let taken = withResolvers();
 
   const pump = async () => {
     for await (const event of engine.stream(request, { signal })) {
       if (signal.aborted) break;
       events.push(event);
-      wake();
+      arrived.resolve();
       // A model that never waits would otherwise keep the page's thread for ever.
       if (events.length >= BATCH) await abortable(taken.promise, signal);
     }
@@ -32,14 +32,13 @@ export function streamEngine(engine: CustomModel, request: ModelRequest, signal:
     .then(() => ({}), toEnd)
     .then((ending) => {
       end = ending;
-      wake();
+      arrived.resolve();
     });
 
   return async (): Promise<ModelEvent[] | undefined> => {
     if (events.length === 0 && !end) {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
+      arrived = withResolvers();
+      await arrived.promise;
     }
     taken.resolve();
     taken = withResolvers();

@@ -1,5 +1,6 @@
 // OpenRouter's sign-in (OAuth with PKCE), which gives a visitor a key without their having to paste one.
 
+import { toBase64 } from "../core/base64.ts";
 import { AgentError } from "../core/errors.ts";
 import { refuse } from "../core/options.ts";
 import type { Agent } from "./agent.ts";
@@ -80,8 +81,5 @@ export async function finishOpenRouterSignIn(agent: Agent): Promise<boolean> {
 }
 
 function base64Url(bytes: Uint8Array): string {
-  return btoa(String.fromCharCode(...bytes))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
+  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }

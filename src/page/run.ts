@@ -1,6 +1,7 @@
 import type { ChatEvent, RunEnding, RunResult } from "../core/chat.ts";
 import { AgentError, fromErrorData } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
+import { withResolvers } from "../core/time.ts";
 import { type Schema, validate } from "../tools/schema.ts";
 import { Feed } from "./feed.ts";
 
@@ -28,12 +29,10 @@ export class RunHandle {
 
   readonly #feed = new Feed<ChatEvent>();
   readonly #ended = new AbortController();
-  #settle!: (result: Promise<RunResult>) => void;
+  readonly #result = withResolvers<RunResult>();
 
   constructor() {
-    const result = new Promise<RunResult>((resolve) => {
-      this.#settle = resolve;
-    });
+    const result = this.#result.promise;
     const replay = this.#feed.mark();
     this.run = Object.assign(result, {
       async *[Symbol.asyncIterator]() {
@@ -65,7 +64,7 @@ export class RunHandle {
     if (this.ended.aborted) return;
     this.#ended.abort();
     this.#feed.end();
-    this.#settle(result());
+    this.#result.resolve(result());
   }
 
   async #resultOf(ending: RunEnding): Promise<RunResult> {

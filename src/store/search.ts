@@ -1,6 +1,7 @@
 import type { ChatInfo } from "../core/chat.ts";
 import type { Entry } from "../core/journal.ts";
-import { emptyState, textOf } from "../core/state.ts";
+import { emptyState, pendingTurns, textOf } from "../core/state.ts";
+import { serialQueue } from "../core/time.ts";
 import { batches, readRows, toList } from "./chats.ts";
 import { readCommits, replay } from "./commits.ts";
 import type { ChatRow } from "./schema.ts";
@@ -12,7 +13,7 @@ import type { Tables } from "./tables.ts";
  */
 export function chatSearch(tables: Tables): (text: string) => Promise<ChatInfo[]> {
   let texts = new Map<string, string>();
-  let queue: Promise<unknown> = Promise.resolve();
+  const enqueue = serialQueue();
 
   async function search(text: string): Promise<ChatInfo[]> {
     const rows = await readRows(tables);
@@ -37,11 +38,7 @@ export function chatSearch(tables: Tables): (text: string) => Promise<ChatInfo[]
   }
 
   // One at a time: a search for each keystroke would otherwise read every journal once for each.
-  return (text) => {
-    const found = queue.then(() => search(text));
-    queue = found.catch(() => {});
-    return found;
-  };
+  return (text) => enqueue(() => search(text));
 }
 
 function versionOf({ journalId, length }: ChatRow): string {
@@ -56,7 +53,7 @@ function shownText(commits: Entry[][]): string {
   } catch {
     // The chat reports this when it is opened. It must not fail the search of the others.
   }
-  return [...state.turns, ...state.queue.map(({ turn }) => turn)].map(textOf).join("\n");
+  return [...state.turns, ...pendingTurns(state)].map(textOf).join("\n");
 }
 
 /** Without case, accents or width, as people type what they search for. */

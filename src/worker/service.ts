@@ -2,7 +2,7 @@ import type { Change, PageSide, Remote, WorkerSettings, WorkerSide } from "../co
 import { AgentError } from "../core/errors.ts";
 import type { Draft } from "../core/journal.ts";
 import { refuse } from "../core/options.ts";
-import { queuedTurns } from "../core/state.ts";
+import { pendingTurns } from "../core/state.ts";
 import { checkKey, listModels } from "../providers/models.ts";
 import { streamModel } from "../providers/stream.ts";
 import { inMemoryTables } from "../store/in-memory.ts";
@@ -117,7 +117,7 @@ export function createService(
     async fork(chatId, newChatId, before) {
       const { state } = (await liveChat(chatId)).journal;
       const { turns } = state;
-      if (before && !turns.concat(queuedTurns(state)).some((turn) => turn.id === before))
+      if (before && !turns.concat(pendingTurns(state)).some((turn) => turn.id === before))
         refuse(`This chat has no message with the id "${before}".`);
       if (turns.length > 0) await store.fork(chatId, newChatId, { type: "fork", before, at: Date.now() });
       await publish({ type: "chats" });

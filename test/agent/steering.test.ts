@@ -95,3 +95,12 @@ test("the router keeps the tools for the first message beside those for the one 
   await chat.send("And the weather", { steer: true });
   expect(requests[1].tools.map(({ name }) => name)).toEqual(expect.arrayContaining(["flights", "weather"]));
 });
+
+test("a search finds a steering message that the model has not read yet", async () => {
+  const { agent, chat } = scripted([calling("book")], { tools: [tool("book", () => new Promise(() => {}))] });
+  chat.send("Paris").catch(() => {});
+  await callIn(chat, "running");
+  chat.send("No, Lisbon!", { steer: true }).catch(() => {});
+  await until(chat, ({ messages }) => messages.at(-1).queued);
+  expect(await agent.chats.search("lisbon")).toHaveLength(1);
+});

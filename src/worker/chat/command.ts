@@ -4,7 +4,7 @@ import type { RunEnding } from "../../core/chat.ts";
 import type { Command, RunStart, Send, Setup } from "../../core/journal.ts";
 import { sameJson } from "../../core/json.ts";
 import { refuse } from "../../core/options.ts";
-import { queuedTurns, type State } from "../../core/state.ts";
+import { pendingTurns, type State } from "../../core/state.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { fitOutput } from "../calls/results.ts";
 import type { Appended } from "./journal.ts";
@@ -60,7 +60,7 @@ function toSend(
 ): Appended<Command>[] {
   const { run, turns } = state;
   if (send.replace) {
-    const messages = turns.concat(queuedTurns(state));
+    const messages = [...turns, ...pendingTurns(state)];
     if (!messages.some((turn) => turn.kind === "user" && turn.id === send.replace)) {
       refuse(`There is no message of the user's with the id "${send.replace}" to replace.`);
     }

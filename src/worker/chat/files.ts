@@ -6,7 +6,7 @@ import { decodeFile } from "../../core/file-text.ts";
 import type { AttachedFile } from "../../core/journal.ts";
 import { refuse } from "../../core/options.ts";
 import { shortenText } from "../../core/shorten.ts";
-import { queuedTurns, type State } from "../../core/state.ts";
+import { pendingTurns, type State } from "../../core/state.ts";
 import type { JournalStore } from "../../store/journals.ts";
 
 const TEXT_TYPE = /^text\/|json|\bxml$|yaml|javascript/;
@@ -57,9 +57,8 @@ function isControl(byte: number): boolean {
 
 /** Those in the history, and then those in messages that wait for their turn. */
 export function filesOf(state: State, { queued = false } = {}): AttachedFile[] {
-  const waiting = queued ? queuedTurns(state) : [];
   return state.turns
-    .concat(waiting)
+    .concat(queued ? pendingTurns(state) : [])
     .flatMap((turn) => (turn.kind === "user" ? turn.parts.filter((part) => part.type === "file") : []));
 }
 

@@ -2,6 +2,7 @@ import { fold } from "../../core/fold.ts";
 import type { Command, Outcome } from "../../core/journal.ts";
 import type { Json } from "../../core/json.ts";
 import { emptyState, type State } from "../../core/state.ts";
+import { serialQueue } from "../../core/time.ts";
 import type { Cursor, JournalStore, Tail } from "../../store/journals.ts";
 
 /** An entry to append. It happened now, unless it says when. */
@@ -19,7 +20,7 @@ export class Journal {
   readonly #appended: (listed: boolean) => void;
   readonly #watchers = new Set<() => void>();
   #cursor: Cursor = { journalId: undefined, length: 0 };
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = serialQueue();
 
   /** `appended` hears of this tab's own commits, and whether they matter to the list of chats. */
   constructor(store: JournalStore, appended: (listed: boolean) => void) {
@@ -35,7 +36,7 @@ export class Journal {
 
   /** Catches up with what other tabs have appended. */
   sync(): Promise<void> {
-    return this.#inTurn(async () => this.#take(await this.#store.read(this.#cursor)));
+    return this.#enqueue(async () => this.#take(await this.#store.read(this.#cursor)));
   }
 
   /**
@@ -48,7 +49,7 @@ export class Journal {
       const at = Date.now();
       return decide(this.state).map((entry) => ({ at, ...entry }));
     };
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const written = await this.#store.append(this.#cursor, catchUpAndDecide, { strict });
       this.#take(written);
       const [commit] = written.commits;
@@ -74,11 +75,5 @@ export class Journal {
 
   #notify(): void {
     for (const watcher of [...this.#watchers]) watcher();
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 }

@@ -1,7 +1,7 @@
 import type { Message } from "../../core/chat.ts";
 import type { Draft } from "../../core/journal.ts";
 import { diff, type Patch } from "../../core/patch.ts";
-import { queuedTurns, type State, type Turn } from "../../core/state.ts";
+import { pendingTurns, type State, type Turn } from "../../core/state.ts";
 import { draftToMessage, toMessage } from "../../core/view.ts";
 
 /** Remembers which messages the page has, so that it is sent only what has changed. */
@@ -20,7 +20,7 @@ export class MessageDiffer {
     const after = [
       ...changed.map(toMessage),
       ...(draft?.parts.length ? [draftToMessage(draft, state.run?.url)] : []),
-      ...queuedTurns(state).map((turn) => ({ ...toMessage(turn), queued: true })),
+      ...pendingTurns(state).map((turn) => ({ ...toMessage(turn), queued: true })),
     ];
     this.#turns.length = keep;
     for (const turn of changed) this.#turns.push(turn);

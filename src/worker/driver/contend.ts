@@ -2,7 +2,7 @@
 // open answers nothing, and every other tab would wait for it.
 
 import type { Outcome } from "../../core/journal.ts";
-import type { RunState, State } from "../../core/state.ts";
+import { type RunState, type State, startedInTab } from "../../core/state.ts";
 import { abortable, sleep } from "../../core/time.ts";
 import type { Environment } from "../environment.ts";
 import { type DriverHost, drive } from "./driver.ts";
@@ -75,10 +75,10 @@ async function capabilitiesFor(env: Environment, { open }: State, run: RunState)
 }
 
 /** The results of calls that finished by loading this page, which a takeover would otherwise count as interrupted. */
-async function recover({ page }: Environment, { open }: State): Promise<Outcome[]> {
-  const cut = [...open.values()].filter(({ plan, startedAt }) => plan?.inTab && startedAt !== undefined);
-  const outputs = await Promise.all(cut.map(({ name, id }) => page.recover(name, id)));
-  return cut.flatMap(({ id: callId }, i): Outcome[] =>
+async function recover({ page }: Environment, state: State): Promise<Outcome[]> {
+  const started = startedInTab(state);
+  const outputs = await Promise.all(started.map(({ name, id }) => page.recover(name, id)));
+  return started.flatMap(({ id: callId }, i): Outcome[] =>
     outputs[i] === undefined ? [] : [{ type: "result", callId, state: "done", output: outputs[i] }],
   );
 }

@@ -8,6 +8,7 @@ import type { Remains } from "../chat/command.ts";
 import type { Journal } from "../chat/journal.ts";
 import type { Environment } from "../environment.ts";
 import { loop } from "../loop.ts";
+import { noKeyError } from "../model/request-model.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 
 /** A chat as one tab has it open. */
@@ -62,7 +63,7 @@ export async function drive(
 
   try {
     check();
-    if (models.length === 0 && host.own.has(run.id)) throw noKey(run);
+    if (models.length === 0 && host.own.has(run.id)) throw noKeyError(run.setup.models[0]);
     await loop(context);
   } catch (error) {
     if (signal.aborted) return;
@@ -75,13 +76,4 @@ export async function drive(
     over.abort();
     unwatch();
   }
-}
-
-function noKey({ setup }: RunState): AgentError {
-  const [model] = setup.models;
-  const where = model && "baseUrl" in model ? new URL(model.baseUrl).origin : "this model";
-  return new AgentError(
-    "no_key",
-    `There is no API key for ${where}. Give one as the model's apiKey, or with agent.keys.set().`,
-  );
 }

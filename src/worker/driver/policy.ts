@@ -2,7 +2,7 @@
 
 import type { Departures, PageCapabilities } from "../../core/bridge.ts";
 import type { PauseReason } from "../../core/chat.ts";
-import type { RunState, State } from "../../core/state.ts";
+import { type RunState, type State, startedInTab } from "../../core/state.ts";
 import { neededFromPerson } from "../../core/view.ts";
 
 /** A run that has not moved for longer is not continued unasked: its user has moved on. */
@@ -53,8 +53,8 @@ export function decide(state: State, run: RunState, situation: Situation): Verdi
 }
 
 /** A call was running in the run's tab, and may itself have loaded the next page there. */
-function isInterruptedInTab({ open }: State, run: RunState): boolean {
-  return !run.tabGone && [...open.values()].some(({ plan, startedAt }) => plan?.inTab && startedAt !== undefined);
+function isInterruptedInTab(state: State, run: RunState): boolean {
+  return !run.tabGone && startedInTab(state).length > 0;
 }
 
 function yieldOf(state: State, run: RunState, { own, hasModel, hasKey, hasTools, hidden }: Situation): number {

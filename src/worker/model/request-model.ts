@@ -105,10 +105,14 @@ function throughHook(
 
 async function secretsOf(context: RunContext, spec: HostedSpec): Promise<Secrets> {
   const secrets = await context.withDeviceKey(spec, await context.page.secrets(spec).catch(rethrow));
-  if (secrets) return secrets;
-  const { origin } = new URL(spec.baseUrl);
-  const message = `There is no API key for ${origin}. Give one as the model's apiKey, or with agent.keys.set().`;
-  throw new AgentError("no_key", message);
+  if (!secrets) throw noKeyError(spec);
+  return secrets;
+}
+
+export function noKeyError(model: ModelSpec | undefined): AgentError {
+  const where = model && "baseUrl" in model ? new URL(model.baseUrl).origin : "this model";
+  const message = `There is no API key for ${where}. Give one as the model's apiKey, or with agent.keys.set().`;
+  return new AgentError("no_key", message);
 }
 
 /** The limits of the agents that have been warned. */
