@@ -38,7 +38,7 @@ export async function prepare(context: RunContext, call: NewCall): Promise<Prepa
 }
 
 /** Hidden tools are for other tools' own calls. A parent that describes the others to the model passes on the model's. */
-function callableBy({ state, run }: RunContext, { parentId }: NewCall): ToolSpec[] {
+function callableBy({ state, run }: Pick<RunContext, "state" | "run">, { parentId }: NewCall): ToolSpec[] {
   const { tools } = run.setup;
   const parent = parentId && state.open.get(parentId);
   const seesHidden = parent && !tools.some((tool) => tool.name === parent.name && tool.describes);

@@ -1,4 +1,4 @@
-import { rethrow } from "../../core/bridge.ts";
+import { type PageSide, type Remote, rethrow } from "../../core/bridge.ts";
 import { AgentError } from "../../core/errors.ts";
 import { newId } from "../../core/id.ts";
 import type { Limits } from "../../core/limits.ts";
@@ -22,8 +22,8 @@ function needsNetwork({ spec }: Candidate): boolean {
   return spec.provider !== "custom" && !isLocal(spec);
 }
 
-export function isCutOff(context: RunContext, model: Candidate): boolean {
-  return needsNetwork(model) && context.network().aborted;
+export function isCutOff({ network }: Pick<RunContext, "network">, model: Candidate): boolean {
+  return needsNetwork(model) && network().aborted;
 }
 
 /** How long a server may take to send its response headers, when another model is ready. */
@@ -44,7 +44,7 @@ export async function requestModel(
   { onEvent, signal: caller = context.signal }: Listener = {},
 ): Promise<Finished> {
   const { spec } = model;
-  const request = context.settings.beforeRequest ? await throughHook(context, composed, caller) : composed;
+  const request = context.settings.beforeRequest ? await throughHook(context.page, composed, caller) : composed;
   const reply = new Reply(newId);
   const abort = new AbortController();
   const signal = AbortSignal.any([caller, abort.signal, ...(needsNetwork(model) ? [context.network()] : [])]);
@@ -73,7 +73,7 @@ export async function requestModel(
     } else alive();
     const options = { signal, emit, alive, onHeaders: alive };
     // No PDF is ever composed for a custom model.
-    if (spec.provider === "custom") await streamFromPage(context, spec, request as ModelRequest, options);
+    if (spec.provider === "custom") await streamFromPage(context.page, spec, request as ModelRequest, options);
     else await context.streamModel(spec, await abortable(secretsOf(context, spec), signal), request, options);
 
     const { finish } = reply;
@@ -83,7 +83,7 @@ export async function requestModel(
       throw new AgentError("refusal", `The model ${spec.id} declined to answer${words} Reword the request.`);
     }
     const usage = withCost(reply.usage, spec.price);
-    warnOfUnknownCost(context, spec, usage);
+    warnOfUnknownCost(context.limits, spec, usage);
     return Object.assign(reply, { finish, usage });
   } catch (error) {
     const { usage } = reply;
@@ -96,7 +96,7 @@ export async function requestModel(
 }
 
 function throughHook(
-  { page }: RunContext,
+  page: Remote<PageSide>,
   request: ModelRequest<PdfPart>,
   signal: AbortSignal,
 ): Promise<ModelRequest<PdfPart>> {
@@ -118,7 +118,7 @@ export function noKeyError(model: ModelSpec | undefined): AgentError {
 /** The limits of the agents that have been warned. */
 const warned = new WeakSet<Limits>();
 
-function warnOfUnknownCost({ limits }: RunContext, { id, price }: ModelSpec, { cost, inputTokens }: Usage): void {
+function warnOfUnknownCost(limits: Limits, { id, price }: ModelSpec, { cost, inputTokens }: Usage): void {
   const isKnown = price ? inputTokens > 0 || !!cost : cost !== undefined;
   if (isKnown || !Number.isFinite(limits.maxCost) || warned.has(limits)) return;
   warned.add(limits);
@@ -127,7 +127,7 @@ function warnOfUnknownCost({ limits }: RunContext, { id, price }: ModelSpec, { c
 }
 
 async function streamFromPage(
-  { page }: RunContext,
+  page: Remote<PageSide>,
   model: ModelSpec,
   request: ModelRequest,
   { signal, emit, alive }: { signal: AbortSignal; emit(event: ModelEvent): void; alive(): void },

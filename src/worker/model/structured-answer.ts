@@ -10,7 +10,7 @@ import { type RunState, textOf } from "../../core/state.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
 import type { RunContext } from "../run-context.ts";
 
-export function answerTools({ run }: RunContext): ToolDeclaration[] {
+export function answerTools({ run }: Pick<RunContext, "run">): ToolDeclaration[] {
   const description = "Give your final answer. Finish by calling this once, in place of answering in text.";
   return run.output ? [{ name: ANSWER_TOOL, description, input: run.output }] : [];
 }
