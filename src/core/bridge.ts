@@ -51,7 +51,7 @@ export type PageCommand =
   | Exclude<Command<Setup>, { type: "send" | "page" | "import" | "fork" | "damaged" }>
   | (Send<Setup> & { files?: { id: string; blob: Blob }[] });
 
-/** What a command came to: the run that it joined, and how that ended if there was nothing to do. */
+/** A command's result: the run that it joined, and how that ended if there was nothing to do. */
 export interface CommandReply {
   runId: string | undefined;
   ending: RunEnding | undefined;
@@ -125,7 +125,7 @@ export interface WorkerSide {
   start(settings: WorkerSettings, version: number): Promise<string | undefined>;
   /**
    * Tells the worker whether the network is there, which it cannot rely on seeing, and the ids that this tab has had.
-   * Every chat then looks for news.
+   * Every chat then reads its journal again.
    */
   wake(online: boolean, tabIds: string[]): void;
   /** Has this tab's runs read the page's tools again. With `onLoad`, only those that came from an earlier page. */

@@ -1,8 +1,8 @@
 import { stateOf } from "./call.ts";
 import { AgentError, isRefusal } from "./errors.ts";
-import { addChildren, addStep, advanceCalls, dropAfterStep, planCalls } from "./fold/calls.ts";
+import { addChildren, addPlans, addStep, advanceCalls, dropAfterStep } from "./fold/calls.ts";
 import { markLast, noteDamage, takeBack } from "./fold/history.ts";
-import { admitSteering, end, record, restart, send, startAgain, stopAll, withdraw } from "./fold/runs.ts";
+import { admitSteering, end, recordSetup, restart, send, startAgain, stopAll, withdraw } from "./fold/runs.ts";
 import type { Entry, ModelResponse } from "./journal.ts";
 import { nextStepId, type RunState, type State } from "./state.ts";
 import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
@@ -47,7 +47,7 @@ export function fold(state: State, entry: Entry): void {
     case "page":
       if (run?.id !== entry.runId) break;
       run.url = entry.url;
-      if (entry.tools) run.setup = { ...run.setup, tools: record(state, { tools: entry.tools }).tools };
+      if (entry.tools) run.setup = { ...run.setup, tools: recordSetup(state, { tools: entry.tools }).tools };
       break;
     case "import":
       advanceCalls(state, entry);
@@ -86,7 +86,8 @@ export function fold(state: State, entry: Entry): void {
     case "system":
       if (!run) break;
       run.systemPending = false;
-      if (entry.text !== undefined) run.setup = { ...run.setup, system: record(state, { system: entry.text }).system };
+      if (entry.text !== undefined)
+        run.setup = { ...run.setup, system: recordSetup(state, { system: entry.text }).system };
       break;
     case "steer":
       if (run) admitSteering(state, run);
@@ -98,7 +99,7 @@ export function fold(state: State, entry: Entry): void {
       addChildren(state, entry.calls);
       break;
     case "plan":
-      planCalls(state, entry);
+      addPlans(state, entry);
       break;
     case "start":
     case "result":
@@ -125,11 +126,11 @@ export function fold(state: State, entry: Entry): void {
       spend(state, entry.usage);
       break;
     case "end": {
-      const { type, ...verdict } = entry;
+      const { type, ...ending } = entry;
       advanceCalls(state, entry);
       const refused = entry.status === "failed" && isRefusal(entry.error);
       if (refused) markLast(state, { refused });
-      if (run) end(state, run, verdict);
+      if (run) end(state, run, ending);
       break;
     }
     default:
@@ -150,7 +151,7 @@ export function preview(state: State): State {
   };
 }
 
-/** Whether the entry moves the run. Queueing a message does not, and neither does loading a page. */
+/** Whether the entry counts as activity of the run. Queueing a message does not, nor does loading a page. */
 function concerns(run: RunState, entry: Entry): boolean {
   if (entry.type === "send") return entry.steer === true;
   return entry.type !== "page" && (entry.type !== "stop" || (entry.runId ?? run.id) === run.id);

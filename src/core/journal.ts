@@ -72,7 +72,7 @@ export type Command<RunSetup = Partial<Setup>> =
   /** Stands for a commit that cannot be read. */
   | { type: "damaged" };
 
-/** Why a driver let go: for a person (to approve or answer), the network, the run's tab, or a tab that has a key. */
+/** What a run with no driver waits for: a person's approval or answer, the network, its tab, or a tab with a key. */
 export type Wait = "approval" | "network" | "tab" | "key";
 
 /** What happened. Only the driver appends one. */

@@ -17,7 +17,7 @@ export function next(state: State, run: RunState, limits: Limits): Action {
   const steered = run.steering.length > 0;
   if (state.open.size > 0) {
     // No model would read their results, so calls past a limit are not run. A final answer needs no reader.
-    const reason = !steered && calls.some((call) => call.name !== ANSWER_TOOL) && spent(run, limits);
+    const reason = !steered && calls.some((call) => call.name !== ANSWER_TOOL) && limitReached(run, limits);
     return reason ? { type: "end", status: "limit", reason } : { type: "call" };
   }
   if (run.afterStep.length > 0) return { type: "after_step" };
@@ -33,11 +33,14 @@ export function next(state: State, run: RunState, limits: Limits): Action {
     if (step.finish === "length") return { type: "end", status: "limit", reason: "max_output_tokens" };
   }
 
-  const reason = isRepeating(state, run, limits.maxRepeats) ? "max_repeats" : spent(run, limits);
+  const reason = isRepeating(state, run, limits.maxRepeats) ? "max_repeats" : limitReached(run, limits);
   return reason ? { type: "end", status: "limit", reason } : { type: "ask" };
 }
 
-export function spent({ steps, usage }: Pick<RunState, "steps" | "usage">, limits: Limits): LimitReason | undefined {
+export function limitReached(
+  { steps, usage }: Pick<RunState, "steps" | "usage">,
+  limits: Limits,
+): LimitReason | undefined {
   if (steps >= limits.maxSteps) return "max_steps";
   if ((usage.cost ?? 0) >= limits.maxCost) return "max_cost";
   if (usage.inputTokens + usage.outputTokens >= limits.maxTokens) return "max_tokens";

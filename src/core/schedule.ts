@@ -23,39 +23,39 @@ const TAB_GONE =
 const PAGE_CHANGES =
   "This call was not run: the page changes when this step ends. Make it again in your next response.";
 
-/** What the calls before one, among its open siblings, hold it back with. */
-interface Ahead {
+/** What is known of the open siblings before a call, which may block it. */
+interface EarlierSiblings {
   names: Set<string>;
   /** One of them has a side effect. */
   writes: boolean;
   /** One of them has a side effect, and waits for no other call. */
-  writesFreely: boolean;
+  writesUnblocked: boolean;
 }
 
 /** A start for each call that nothing holds back, and a result for each that can no longer run. */
 export function due(state: State, conditions: Conditions): Due[] {
   const open = [...state.open.values()];
   const dependencies = dependenciesAmong(open);
-  const aheadBy = new Map<string | undefined, Ahead>();
+  const earlierBy = new Map<string | undefined, EarlierSiblings>();
   const outcomes: Due[] = [];
   let slots = conditions.maxParallel - open.filter((call) => call.startedAt !== undefined && takesSlot(call)).length;
 
   for (const call of open) {
     const { id: callId, name, plan, parentId } = call;
-    const ahead = aheadBy.get(parentId) ?? { names: new Set(), writes: false, writesFreely: false };
+    const earlier = earlierBy.get(parentId) ?? { names: new Set(), writes: false, writesUnblocked: false };
     const waitsForNamed = dependencies.holdBack(call);
     // A call that another names in `after` goes first, so it must not wait for that one in turn.
-    const waitsForWrite = plan?.readOnly && (dependencies.isNamed(call) ? ahead.writesFreely : ahead.writes);
-    const held = waitsForNamed || waitsForWrite || (plan?.sequential && ahead.names.has(name));
+    const waitsForWrite = plan?.readOnly && (dependencies.isNamed(call) ? earlier.writesUnblocked : earlier.writes);
+    const held = waitsForNamed || waitsForWrite || (plan?.sequential && earlier.names.has(name));
 
-    aheadBy.set(parentId, ahead);
-    if (plan?.sequential) ahead.names.add(name);
-    ahead.writes ||= plan?.readOnly === false;
-    ahead.writesFreely ||= plan?.readOnly === false && !held;
+    earlierBy.set(parentId, earlier);
+    if (plan?.sequential) earlier.names.add(name);
+    earlier.writes ||= plan?.readOnly === false;
+    earlier.writesUnblocked ||= plan?.readOnly === false && !held;
     if (call.startedAt !== undefined) continue;
 
     const refusal =
-      cancellation(state, call, conditions) ?? (waitsForNamed ? undefined : obstacle(state, call, conditions));
+      cancellation(state, call, conditions) ?? (waitsForNamed ? undefined : failureToStart(state, call, conditions));
     if (refusal) outcomes.push({ type: "result", callId, ...refusal });
     else if (held || (slots <= 0 && takesSlot(call)) || !canStart(call, conditions)) continue;
     else {
@@ -66,7 +66,7 @@ export function due(state: State, conditions: Conditions): Due[] {
   return outcomes;
 }
 
-/** A parent takes none, or enough of them would leave no room for their children. */
+/** Parents do not count against `maxParallel`, since they could otherwise use every slot and block their children. */
 function takesSlot({ plan }: Call): boolean {
   return !plan?.replayable;
 }
@@ -83,7 +83,7 @@ function cancellation({ run, open }: State, { id, parentId }: Call, { returned }
   return orphaned ? { state: "cancelled", error: PARENT_ENDED } : undefined;
 }
 
-function obstacle(state: State, call: Call, { inRunTab }: Conditions): Refusal {
+function failureToStart(state: State, call: Call, { inRunTab }: Conditions): Refusal {
   const failed = call.plan?.after && dependenciesOf(state, call).find(hasFailed);
   if (failed) {
     const error = `This call was skipped, because it depends on ${failed.name}, which did not succeed.`;

@@ -13,7 +13,7 @@ export interface State {
   run: RunState | undefined;
   queue: { run: RunState; turn: UserTurn }[];
   ended: { run: RunState; ending: RunEnding }[];
-  /** The last one recorded, which the next entry's differs from. */
+  /** The latest setup. An entry holds only the fields in which its setup differs from this. */
   setup: Setup;
   usage: Usage;
   epoch: number;
@@ -45,7 +45,7 @@ export interface RunState {
   steps: number;
   usage: Usage;
   modelIndex: number;
-  /** When it last moved. */
+  /** The time of the last entry that concerned it. */
   activeAt: number;
   /** Messages that the model is to read before any further call starts. */
   steering: readonly UserTurn[];
@@ -64,7 +64,7 @@ export interface RunState {
   url: string | undefined;
 
   driver?: string | undefined;
-  /** Pages that drove it and went away without letting go. */
+  /** Pages that drove it and went away without saving a `wait`. */
   lostDrivers: string[];
   /** Indexes of the models for which some driver has had a key. */
   keyed: number[];
@@ -170,7 +170,7 @@ export function callsOf(turn: Turn | undefined): Call[] {
   return turn?.kind === "step" ? turn.parts.filter((part) => part.type === "call") : [];
 }
 
-/** Those, and the calls that they made. */
+/** The model's calls in a turn, and their children. */
 export function allCallsOf(turn: Turn): Call[] {
   return turn.kind === "step" ? callsOf(turn).concat(turn.children) : [];
 }

@@ -4,7 +4,7 @@ import type { ModelRequest, PdfPart } from "../core/model.ts";
 import { refuse } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
 
-/** It sees each request before that leaves, and returns the one to send. If it returns nothing, the one it was given goes. */
+/** Gets each request before it is sent, and returns the one to send. If it returns nothing, its argument is sent. */
 export type BeforeRequest = (
   request: ModelRequest<PdfPart>,
 ) => ModelRequest<PdfPart> | undefined | Promise<ModelRequest<PdfPart> | undefined>;

@@ -32,7 +32,7 @@ export class ChatRegistry {
   readonly api: Chats;
 
   readonly #host: ChatHost;
-  /** A deleted chat is let go, but its id gives the same object for as long as anyone holds that. */
+  /** A deleted chat may be collected, but its id gives the same object for as long as anyone holds that. */
   readonly #known = new Map<string, WeakRef<OpenChat>>();
 
   constructor(host: Omit<ChatHost, "attach" | "chat">) {

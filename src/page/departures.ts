@@ -10,7 +10,7 @@ export function departureLog(name: string) {
   let contended = false;
   return {
     read(): Departures {
-      // The worker asks before it drives. A page that never got that far has nothing to explain.
+      // The worker asks before it drives. A page that was never asked drove no run, so need not be listed.
       contended = true;
       return Object.fromEntries(stored.read() ?? []);
     },

@@ -186,7 +186,7 @@ export class OpenChat implements Chat {
     this.open();
   }
 
-  /** Lets go of the worker, unless someone is still listening. It opens again when it is next used. */
+  /** Marks the chat as closed in the worker, unless someone is still listening. It opens again when it is next used. */
   release(): boolean {
     const idle = this.#listeners.size === 0 && this.runs.isEmpty;
     if (idle) this.#opened = undefined;

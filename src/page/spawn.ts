@@ -17,11 +17,11 @@ export async function spawn<T>(workerUrl: string | undefined, handshake: (worker
   const { signal } = settled;
   let directive: string | undefined;
   let worker: Worker | undefined;
-  const blame = (event: SecurityPolicyViolationEvent) => {
+  const noteViolation = (event: SecurityPolicyViolationEvent) => {
     if (/^(worker-src|child-src|trusted-types|require-trusted)/.test(event.effectiveDirective))
       directive ??= event.effectiveDirective;
   };
-  document.addEventListener("securitypolicyviolation", blame, { signal });
+  document.addEventListener("securitypolicyviolation", noteViolation, { signal });
 
   try {
     const started = startWorker(source, workerUrl);

@@ -30,35 +30,35 @@ function watchTab(name: string): Tab {
   const used = new Set<string>();
   let isAway = false;
 
-  function takeOver(): void {
+  function readEarlierIds(): void {
     if (isAway) return;
     for (const earlier of stored.read() ?? []) used.add(earlier);
     stored.write(undefined);
   }
-  function handOn(): void {
+  function saveIds(): void {
     if (isAway && used.size > 0) stored.write([...used].slice(-REMEMBERED));
   }
 
-  takeOver();
+  readEarlierIds();
   globalThis.addEventListener?.("pagehide", () => {
-    takeOver();
+    readEarlierIds();
     isAway = true;
-    handOn();
+    saveIds();
   });
   globalThis.addEventListener?.("pageshow", () => {
     isAway = false;
-    takeOver();
+    readEarlierIds();
   });
 
   return {
     id() {
       used.add(id);
       // The site's own `pagehide` listener may come after ours.
-      handOn();
+      saveIds();
       return id;
     },
     ids() {
-      takeOver();
+      readEarlierIds();
       return [id, ...used];
     },
   };

@@ -53,8 +53,8 @@ export function lintTools(given: readonly (Tool | QuestionTool)[]): LintFinding[
   const wordSets = tools.map(({ name, description }) => new Set(tokenize(`${name} ${description}`)));
   return tools.flatMap((tool, i) => {
     const { input } = toSpec(tool);
-    const twins = tools.slice(0, i).filter((_, j) => overlap(wordSets[i], wordSets[j]) >= DUPLICATE_OVERLAP);
-    const duplicates = twins.map(
+    const similar = tools.slice(0, i).filter((_, j) => overlap(wordSets[i], wordSets[j]) >= DUPLICATE_OVERLAP);
+    const duplicates = similar.map(
       ({ name }): Finding => ({
         rule: "near_duplicate",
         message: `It reads almost like "${name}". Merge the two, or say in each when to use it rather than the other.`,

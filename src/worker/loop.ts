@@ -26,9 +26,9 @@ export async function loop(context: RunContext): Promise<void> {
       case "ask": {
         if (context.models.length === 0) return context.commit([{ type: "wait", for: "key" }]);
         await waitForDeferred(context);
-        const answer = await ask(context);
-        if (answer === "offline") return context.commit([{ type: "wait", for: "network" }]);
-        await runCalls(context, answer);
+        const unsaved = await ask(context);
+        if (unsaved === "offline") return context.commit([{ type: "wait", for: "network" }]);
+        await runCalls(context, unsaved);
         break;
       }
       case "call":

@@ -24,7 +24,7 @@ export interface Shared {
 }
 
 /** How long a provider gets to list its models, or to check a key. */
-const QUESTION_MS = 30_000;
+const LOOKUP_MS = 30_000;
 
 /** The worker's side of one agent. */
 export function createService(
@@ -92,7 +92,7 @@ export function createService(
     else liveChats.delete(chatId);
   };
 
-  const question = () => ({ signal: AbortSignal.timeout(QUESTION_MS) });
+  const lookupOptions = () => ({ signal: AbortSignal.timeout(LOOKUP_MS) });
 
   return {
     wake(online, ids) {
@@ -151,7 +151,7 @@ export function createService(
       await store.saveKey(origin, key);
       await publish({ type: "keys" });
     },
-    checkKey: (endpoint, secrets) => checkKey(endpoint, secrets, question()),
-    listModels: (endpoint, secrets) => listModels(endpoint, secrets, question()),
+    checkKey: (endpoint, secrets) => checkKey(endpoint, secrets, lookupOptions()),
+    listModels: (endpoint, secrets) => listModels(endpoint, secrets, lookupOptions()),
   };
 }

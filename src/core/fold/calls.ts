@@ -39,7 +39,7 @@ export function dropAfterStep(state: State, run: RunState, why: string): void {
   state.turns[state.turns.length - 1] = { ...step, parts, children: step.children.map(undo) };
 }
 
-export function planCalls(state: State, { plans }: Extract<Entry, { type: "plan" }>): void {
+export function addPlans(state: State, { plans }: Extract<Entry, { type: "plan" }>): void {
   replaceCalls(
     state,
     plans.flatMap((plan) => {

@@ -56,8 +56,8 @@ export function startAgain(state: State, entry: Start & { type: "resume" | "retr
   state.run = { replaces, ...newRun(state, entry, state.ended.at(-1)?.run.output) };
 }
 
-/** Changes the setup that the next entry's differs from, and gives the whole of it. */
-export function record(state: State, change: Partial<Setup>): Setup {
+/** Merges the changed fields into the latest setup, and returns the whole. */
+export function recordSetup(state: State, change: Partial<Setup>): Setup {
   state.setup = { ...state.setup, ...change };
   return state.setup;
 }
@@ -65,7 +65,7 @@ export function record(state: State, change: Partial<Setup>): Setup {
 function newRun(state: State, entry: Start, output: JsonObject | undefined): RunState {
   return {
     id: entry.runId,
-    setup: record(state, entry.setup),
+    setup: recordSetup(state, entry.setup),
     systemPending: entry.systemPending === true,
     output,
     steps: 0,
@@ -96,17 +96,17 @@ function startNext(state: State, at: number): void {
   state.effects = [];
 }
 
-type Verdict = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: ErrorData }) & {
+type EndFields = (Omit<RunResult, "text" | "usage"> | { status: "failed"; error: ErrorData }) & {
   at: number;
   draft?: Part[] | undefined;
   keep?: boolean | undefined;
   fallbackText?: string;
 };
 
-export function end(state: State, run: RunState, { at, draft, keep, fallbackText, ...verdict }: Verdict): void {
+export function end(state: State, run: RunState, { at, draft, keep, fallbackText, ...ending }: EndFields): void {
   dropAfterStep(state, run, "the run was stopped first");
   if (run.replaces && run.steps === 0) state.turns.push({ ...run.replaces, restored: true });
-  else if (verdict.status === "stopped") markLast(state, { stopped: true });
+  else if (ending.status === "stopped") markLast(state, { stopped: true });
 
   const parts: Part[] = fallbackText ? [{ type: "text", text: fallbackText }] : (draft ?? []);
   if (parts.length > 0) {
@@ -114,11 +114,11 @@ export function end(state: State, run: RunState, { at, draft, keep, fallbackText
     state.turns.push({ kind: "aside", ...aside });
   }
   const text = run.steps > 0 || parts.length > 0 ? textOf(state.turns.at(-1)) : "";
-  state.ended.push({ run, ending: { text, usage: run.usage, ...verdict } });
+  state.ended.push({ run, ending: { text, usage: run.usage, ...ending } });
 
   if (run.steering.length > 0) {
     admitSteering(state, run);
-    markLast(state, { stopped: verdict.status === "stopped" });
+    markLast(state, { stopped: ending.status === "stopped" });
   }
   startNext(state, at);
 }

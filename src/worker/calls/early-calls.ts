@@ -12,7 +12,7 @@ import { execute } from "./execute.ts";
 import { type NewCall, prepare } from "./prepare.ts";
 import type { Ended } from "./results.ts";
 
-const LINGER_MS = 4;
+const QUICK_CALL_MS = 4;
 
 interface Known {
   call: Call;
@@ -54,10 +54,10 @@ export class EarlyCalls {
 
   /** No arguments may also be arguments that have not come yet: enough to judge the calls behind it, but not to start. */
   #add(call: Call, hasArguments: boolean): void {
-    const known: Known = { call, prepared: this.#needsOtherTab(call) ? NOT_HERE : prepare(this.#context, call) };
+    const known: Known = { call, prepared: this.#needsOtherTab(call) ? FOR_OTHER_TAB : prepare(this.#context, call) };
     const isFirstOfTool = !this.#names.has(call.name);
     this.#names.add(call.name);
-    if (hasArguments && known.prepared !== NOT_HERE) this.#known.set(call.id, known);
+    if (hasArguments && known.prepared !== FOR_OTHER_TAB) this.#known.set(call.id, known);
 
     this.#onlyReads = Promise.all([this.#onlyReads, known.prepared]).then(([onlyReads, prepared]) => {
       if (!onlyReads || "error" in prepared) return onlyReads;
@@ -104,10 +104,10 @@ export class EarlyCalls {
   }
 
   /** Gives quick calls a moment to end, so that their step takes one commit. Slow ones lose nothing: they are running. */
-  async linger(): Promise<void> {
+  async waitForQuickCalls(): Promise<void> {
     await this.#onlyReads;
     const endings = [...this.#known.values()].map(({ start }) => start?.ending);
-    if (this.#running > 0) await Promise.race([Promise.allSettled(endings), sleep(LINGER_MS)]);
+    if (this.#running > 0) await Promise.race([Promise.allSettled(endings), sleep(QUICK_CALL_MS)]);
   }
 
   /** How a call was prepared, if it still has the arguments that it had then. */
@@ -117,7 +117,7 @@ export class EarlyCalls {
   }
 
   /** The entries of a call that has started already, and may have ended. */
-  headStart(callId: string): Appended[] | undefined {
+  entriesSoFar(callId: string): Appended[] | undefined {
     const { call, start } = this.#known.get(callId) ?? {};
     if (!start) return undefined;
     const started: Appended = { type: "start", callId, at: call?.startedAt };
@@ -145,4 +145,4 @@ export class EarlyCalls {
 }
 
 /** Stands for the plan of a call that only the run's tab may prepare. It keeps the calls behind it from starting. */
-const NOT_HERE: Promise<Prepared> = Promise.resolve({ plan: { readOnly: false, needsApproval: false } });
+const FOR_OTHER_TAB: Promise<Prepared> = Promise.resolve({ plan: { readOnly: false, needsApproval: false } });

@@ -11,7 +11,7 @@ import { abortable, Countdown } from "../../core/time.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
 import { filesOf, loadFile } from "../chat/files.ts";
 import { findTools } from "../context/router.ts";
-import { checkAnswer } from "../model/structured-answer.ts";
+import { checkStructuredAnswer } from "../model/structured-answer.ts";
 import type { RunContext } from "../run-context.ts";
 import type { ChildCalls } from "./child-calls.ts";
 import { runJob } from "./jobs/run.ts";
@@ -59,7 +59,7 @@ async function dispatch(
   const { id: callId, name, startedAt } = call;
   const input = call.input as JsonObject;
   if (isLoopTool(context, call)) {
-    return (name === READ_TOOL ? readResult : name === ANSWER_TOOL ? checkAnswer : findTools)(context, input);
+    return (name === READ_TOOL ? readResult : name === ANSWER_TOOL ? checkStructuredAnswer : findTools)(context, input);
   }
 
   const results = await Promise.all(

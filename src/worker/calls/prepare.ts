@@ -20,7 +20,7 @@ export function isLoopTool({ run, settings }: Pick<RunContext, "run" | "settings
   return !parentId && Boolean(offered);
 }
 
-/** Validates a call, and asks its tool how it must be run. It never rejects: what is wrong is the model's to read. */
+/** Validates a call, and asks its tool how it must be run. It never rejects: problems go to the model as errors. */
 export async function prepare(context: RunContext, call: NewCall): Promise<Prepared> {
   const { id: callId, name, input } = call;
   const own = isLoopTool(context, call);
@@ -37,7 +37,7 @@ export async function prepare(context: RunContext, call: NewCall): Promise<Prepa
   return "error" in prepared ? { error: shortenText(prepared.error, context.limits.maxResultChars) } : prepared;
 }
 
-/** Hidden tools are for other tools' own calls. A parent that describes the others to the model passes on the model's. */
+/** Only a parent may call hidden tools, and not one with `describe`, since the model writes that one's calls. */
 function callableBy({ state, run }: Pick<RunContext, "state" | "run">, { parentId }: NewCall): ToolSpec[] {
   const { tools } = run.setup;
   const parent = parentId && state.open.get(parentId);

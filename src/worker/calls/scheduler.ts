@@ -6,7 +6,7 @@ import type { Call, State } from "../../core/state.ts";
 import { Wakeup } from "../../core/time.ts";
 import type { Appended } from "../chat/journal.ts";
 import { endIfDone } from "../driver/ending.ts";
-import type { Answer } from "../model/step.ts";
+import type { UnsavedResponse } from "../model/step.ts";
 import type { RunContext } from "../run-context.ts";
 import { ChildCalls } from "./child-calls.ts";
 import type { EarlyCalls } from "./early-calls.ts";
@@ -18,16 +18,16 @@ import type { NewCall } from "./prepare.ts";
 const PARENT_QUIET_MS = 300;
 
 /**
- * Plans and runs the calls of a step, side by side: those of `answer`, which is not saved yet, or else those that the
+ * Plans and runs the calls of a step, side by side: those of an `unsaved` response, or else those that the
  * journal has open. It returns when all have ended, or when it has saved a `wait` for what the rest need.
  */
-export async function runCalls(context: RunContext, answer?: Answer): Promise<void> {
+export async function runCalls(context: RunContext, unsaved?: UnsavedResponse): Promise<void> {
   const returned = new AbortController();
   try {
-    await new Scheduler({ ...context, signal: AbortSignal.any([context.signal, returned.signal]) }).run(answer);
+    await new Scheduler({ ...context, signal: AbortSignal.any([context.signal, returned.signal]) }).run(unsaved);
   } finally {
     returned.abort();
-    answer?.early.close();
+    unsaved?.early.close();
   }
 }
 
@@ -55,9 +55,9 @@ class Scheduler {
     context.signal.addEventListener("abort", unwatch);
   }
 
-  async run(answer: Answer | undefined): Promise<void> {
+  async run(unsaved: UnsavedResponse | undefined): Promise<void> {
     const { state, run, signal } = this.#context;
-    if (answer) await this.#accept(answer);
+    if (unsaved) await this.#accept(unsaved);
     else this.#unplanned = [...state.open.values()].filter((call) => !call.parentId);
 
     for (let isQuiet = false; ; ) {
@@ -73,15 +73,16 @@ class Scheduler {
   }
 
   /** Has a response saved in one commit with the plans and the first starts of its calls. */
-  async #accept({ response, early, voided }: Answer): Promise<void> {
+  async #accept({ response, early, unusable }: UnsavedResponse): Promise<void> {
     const calls = response.parts.filter((part) => part.type === "call");
     this.#unsaved.push({ type: "response", ...response });
-    const error = `This call was not run. ${voided}`;
-    for (const { id } of voided ? calls : []) this.#unsaved.push({ type: "result", callId: id, state: "error", error });
-    if (voided || calls.length === 0) return;
+    const error = `This call was not run. ${unusable}`;
+    for (const { id } of unusable ? calls : [])
+      this.#unsaved.push({ type: "result", callId: id, state: "error", error });
+    if (unusable || calls.length === 0) return;
     this.#early = early;
     this.#unplanned = calls;
-    await early.linger();
+    await early.waitForQuickCalls();
     if (this.#canPlan()) await this.#plan();
   }
 
@@ -125,18 +126,18 @@ class Scheduler {
   /** These entries, and what follows from them at once: starts, skipped calls, and the run's end or its wait. */
   #withConsequences(entries: Appended[], isQuiet: boolean): Appended[] {
     const { state, settings } = this.#context;
-    const ahead = preview(state);
+    const previewed = preview(state);
     let all: Appended[] = [];
     for (let more = entries; ; ) {
-      for (const entry of more) fold(ahead, { at: 0, ...entry });
+      for (const entry of more) fold(previewed, { at: 0, ...entry });
       all = all.concat(more);
-      const end = endIfDone(ahead, settings);
+      const end = endIfDone(previewed, settings);
       if (end.length > 0) return all.concat(end);
-      more = this.#due(ahead);
+      more = this.#due(previewed);
       if (more.length === 0) break;
     }
-    const waits = ahead.open.size > 0 && (isQuiet || this.#parents.size === 0) && this.#isIdle(ahead);
-    return waits ? [...all, { type: "wait", for: this.#awaited(ahead) }] : all;
+    const waits = previewed.open.size > 0 && (isQuiet || this.#parents.size === 0) && this.#isIdle(previewed);
+    return waits ? [...all, { type: "wait", for: this.#awaited(previewed) }] : all;
   }
 
   #due(state: State): Appended[] {
@@ -145,7 +146,7 @@ class Scheduler {
       inRunTab: this.#context.inRunTab(),
       planned: this.#planned,
       returned: [...this.#returned.keys()],
-    }).flatMap((outcome) => (outcome.type === "start" && this.#early?.headStart(outcome.callId)) || outcome);
+    }).flatMap((outcome) => (outcome.type === "start" && this.#early?.entriesSoFar(outcome.callId)) || outcome);
     if (this.#returned.size === 0 || this.#isPlanning || this.#unsaved.length > 0) return outcomes;
 
     const withChildren = new Set([...state.open.values()].map((call) => call.parentId));

@@ -10,12 +10,12 @@ import { fitOutput } from "../calls/results.ts";
 import type { Appended } from "./journal.ts";
 
 /** What is saved of a request that is cut off. */
-export type Remains = Pick<Extract<Command, { type: "stop" }>, "draft" | "usage">;
+export type PartialResponse = Pick<Extract<Command, { type: "stop" }>, "draft" | "usage">;
 
 interface Circumstances {
   /** This tab has paused the run, or has failed to drive it. */
   halted: boolean;
-  remains: Remains;
+  partialResponse: PartialResponse;
   maxResultChars: number;
 }
 
@@ -24,7 +24,7 @@ interface Circumstances {
  * gives its commands again, so giving one twice is the same as giving it once.
  */
 export function toEntries(state: State, command: PageCommand, circumstances: Circumstances): Appended<Command>[] {
-  const { halted, remains, maxResultChars } = circumstances;
+  const { halted, partialResponse, maxResultChars } = circumstances;
   switch (command.type) {
     case "send":
       return isKnown(state, command.runId) ? [] : toSend(state, command, circumstances);
@@ -39,7 +39,7 @@ export function toEntries(state: State, command: PageCommand, circumstances: Cir
     case "stop": {
       const runId = command.runId && joinedBy(state, command.runId);
       const present = (runId ?? state.run?.id) === state.run?.id;
-      return state.run ? [{ ...command, ...(runId && { runId }), ...(present && remains) }] : [];
+      return state.run ? [{ ...command, ...(runId && { runId }), ...(present && partialResponse) }] : [];
     }
     case "approve":
     case "deny":
@@ -56,7 +56,7 @@ export function toEntries(state: State, command: PageCommand, circumstances: Cir
 function toSend(
   state: State,
   { steer, ...send }: Send<Setup>,
-  { halted, remains }: Circumstances,
+  { halted, partialResponse }: Circumstances,
 ): Appended<Command>[] {
   const { run, turns } = state;
   if (send.replace) {
@@ -64,7 +64,7 @@ function toSend(
     if (!messages.some((turn) => turn.kind === "user" && turn.id === send.replace)) {
       refuse(`There is no message of the user's with the id "${send.replace}" to replace.`);
     }
-    return [...(run ? [{ type: "stop", usage: remains.usage } as const] : []), withChangedSetup(state, send)];
+    return [...(run ? [{ type: "stop", usage: partialResponse.usage } as const] : []), withChangedSetup(state, send)];
   }
   // A paused run would not read it, so there it is a plain message, which ends that run.
   const joins = steer && run && !halted && run.waiting !== "resume";

@@ -55,7 +55,7 @@ function isControl(byte: number): boolean {
   return byte < 9;
 }
 
-/** Those in the history, and then those in messages that wait for their turn. */
+/** The files in the history and, with `queued`, those of the pending messages. */
 export function filesOf(state: State, { queued = false } = {}): AttachedFile[] {
   return state.turns
     .concat(queued ? pendingTurns(state) : [])

@@ -22,7 +22,7 @@ export class Journal {
   #cursor: Cursor = { journalId: undefined, length: 0 };
   readonly #enqueue = serialQueue();
 
-  /** `appended` hears of this tab's own commits, and whether they matter to the list of chats. */
+  /** `appended` is called for this tab's own commits, with whether they matter to the list of chats. */
   constructor(store: JournalStore, appended: (listed: boolean) => void) {
     this.#store = store;
     this.#appended = appended;

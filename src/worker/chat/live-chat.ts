@@ -12,7 +12,7 @@ import { contend } from "../driver/contend.ts";
 import type { DriverHost } from "../driver/driver.ts";
 import { needsDriver } from "../driver/policy.ts";
 import type { Environment } from "../environment.ts";
-import { endingOf, joinedBy, type Remains, toEntries } from "./command.ts";
+import { endingOf, joinedBy, type PartialResponse, toEntries } from "./command.ts";
 import { EventDeriver } from "./event-deriver.ts";
 import { filesOf, loadFile, withFilesRead } from "./files.ts";
 import { Journal } from "./journal.ts";
@@ -69,7 +69,11 @@ export class LiveChat implements DriverHost {
     if (asked) this.own.add(asked);
     if (asked && asked !== this.journal.state.run?.id) this.pageReader.markRead(asked);
     const saved = await this.journal.append((state) => {
-      return toEntries(state, command, { halted: this.#halt !== undefined, remains: this.remains(), maxResultChars });
+      return toEntries(state, command, {
+        halted: this.#halt !== undefined,
+        partialResponse: this.partialResponse(),
+        maxResultChars,
+      });
     });
     const runId = asked && joinedBy(this.journal.state, asked);
     return { runId, ending: runId && !saved ? endingOf(this.journal.state, runId) : undefined };
@@ -85,7 +89,7 @@ export class LiveChat implements DriverHost {
     return loadFile(this.env.store, part ?? refuse(`This chat has no file with the id "${fileId}".`));
   }
 
-  /** Reads the journal again, and looks at the network. */
+  /** Reads the journal again, and checks whether the run needs a driver, as it may once the network is back. */
   async wake(): Promise<void> {
     // The next command, or the driver, meets the same fault and reports it.
     await this.journal.sync().catch(() => {});
@@ -109,7 +113,7 @@ export class LiveChat implements DriverHost {
     return run && this.#draft?.id === nextStepId(run) ? this.#draft : undefined;
   };
 
-  remains(): Remains {
+  partialResponse(): PartialResponse {
     const { parts = [], usage } = this.draft() ?? {};
     return { ...(parts.length > 0 && { draft: cutOff(parts) }), ...(usage?.inputTokens && { usage }) };
   }

@@ -40,7 +40,7 @@ export async function summarise(
     const summary = textOf({ parts: reply.parts.filter((part) => part.type === "text") }).trim();
     if (summary) return fitTokens(summary, tokens);
   } catch (error) {
-    // The other failures pass, or are not about this text. These would recur with every later message.
+    // Other failures are temporary, or are not about this text. These would recur with every later message.
     const recurs =
       error instanceof AgentError && (/^(refusal|context_overflow)$/.test(error.code) || mayBeOfSize(error));
     if (!recurs) throw error;

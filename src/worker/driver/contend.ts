@@ -36,7 +36,7 @@ export async function contend(host: DriverHost, run: RunState, signal: AbortSign
     } else if (verdict.type === "pause") {
       // Whoever sends a new message to a paused chat has given up on the old run.
       if (state.queue.some((queued) => host.own.has(queued.run.id))) {
-        await journal.append(() => (unchanged() ? [{ type: "stop", runId: run.id, ...host.remains() }] : []));
+        await journal.append(() => (unchanged() ? [{ type: "stop", runId: run.id, ...host.partialResponse() }] : []));
       } else if (unchanged()) host.pause(verdict.reason);
       return;
     } else {

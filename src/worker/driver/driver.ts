@@ -4,7 +4,7 @@ import type { PauseReason } from "../../core/chat.ts";
 import { AgentError, toErrorData } from "../../core/errors.ts";
 import type { Draft } from "../../core/journal.ts";
 import type { RunState } from "../../core/state.ts";
-import type { Remains } from "../chat/command.ts";
+import type { PartialResponse } from "../chat/command.ts";
 import type { Journal } from "../chat/journal.ts";
 import type { Environment } from "../environment.ts";
 import { loop } from "../loop.ts";
@@ -19,7 +19,7 @@ export interface DriverHost extends Pick<RunContext, "draft" | "show" | "deferre
   own: ReadonlySet<string>;
   inRunTab(run: RunState): boolean;
   /** What to save of the request under way, if the run ends here. */
-  remains(): Remains;
+  partialResponse(): PartialResponse;
   /** Leaves the run alone until the journal changes. */
   pause(reason: PauseReason): void;
 }
@@ -69,7 +69,7 @@ export async function drive(
     if (signal.aborted) return;
     // With no storage, not even the failure can be saved. The run stays as it is, for `resume()`.
     if (error instanceof AgentError && error.code.startsWith("storage_")) throw error;
-    const { draft } = host.remains();
+    const { draft } = host.partialResponse();
     const failed = { type: "end", status: "failed", error: toErrorData(error), ...(draft && { draft }) } as const;
     await journal.append(() => (signal.aborted ? [] : [failed]));
   } finally {

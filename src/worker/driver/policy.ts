@@ -38,7 +38,7 @@ export function needsDriver(state: State, run: RunState, online: boolean): boole
 
 export function decide(state: State, run: RunState, situation: Situation): Verdict {
   const { own, inRunTab, hasModel, yieldedMs } = situation;
-  // A `resume()` that comes before this verdict finds no pause to lift, so what this page asked for is never paused.
+  // A run that this page asked for is never paused: a `resume()` made before this decision would have had no effect.
   const reason = run.waiting === "resume" ? "imported" : own ? undefined : pauseOf(run, situation);
   if (reason) return { type: "pause", reason };
 

@@ -1,16 +1,16 @@
 import { AgentError, type ErrorData, toErrorData } from "../../core/errors.ts";
-import { spent } from "../../core/next.ts";
+import { limitReached } from "../../core/next.ts";
 import { sleep } from "../../core/time.ts";
 import { fallsBack, retryDelay } from "../../providers/retry.ts";
 import type { Prompt } from "../context/prompt.ts";
 import { pastRefusedTurns } from "../context/refused.ts";
 import { withinWindow } from "../context/shrink.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
-import { isCutOff } from "./request-model.ts";
-import { type Answer, takeStep } from "./step.ts";
+import { isOffline } from "./request-model.ts";
+import { takeStep, type UnsavedResponse } from "./step.ts";
 
 /** Takes the next step with the first model that answers, trying each again for as long as waiting can help. */
-export async function ask(context: RunContext): Promise<Answer | "offline"> {
+export async function ask(context: RunContext): Promise<UnsavedResponse | "offline"> {
   if (context.draft()?.parts.length && !context.draft()?.cut) showRetry(context, 0);
 
   const remaining = context.models.filter((model) => model.index >= context.run.modelIndex);
@@ -19,14 +19,14 @@ export async function ask(context: RunContext): Promise<Answer | "offline"> {
   let offline = false;
 
   for (const model of models) {
-    if (!isCutOff(context, model)) {
+    if (!isOffline(context, model)) {
       if (failures.length > 0) showRetry(context, 0, failures.at(-1));
       const outcome = await askModel(context, model);
       if (!(outcome instanceof AgentError)) return outcome;
       if (!fallsBack(outcome)) throw outcome;
       failures.push(outcome);
     }
-    offline ||= isCutOff(context, model);
+    offline ||= isOffline(context, model);
   }
   if (!offline) throw failures.reduce(withFallbackError);
   if (failures.length > 0) showRetry(context, 0, failures.at(-1));
@@ -34,7 +34,7 @@ export async function ask(context: RunContext): Promise<Answer | "offline"> {
 }
 
 /** Resolves to the answer, or to the error that made it give up. */
-async function askModel(context: RunContext, model: Candidate): Promise<Answer | AgentError> {
+async function askModel(context: RunContext, model: Candidate): Promise<UnsavedResponse | AgentError> {
   let fewerImages = false;
   for (let retries = 0; ; retries++) {
     // A steering message may have come while the last attempt failed.
@@ -46,7 +46,7 @@ async function askModel(context: RunContext, model: Candidate): Promise<Answer |
       if (!(error instanceof AgentError)) throw error;
       Object.assign(error, { model: identify(model) });
       const mayRetry =
-        retries < context.limits.maxRetries && !isCutOff(context, model) && !spent(context.run, context.limits);
+        retries < context.limits.maxRetries && !isOffline(context, model) && !limitReached(context.run, context.limits);
       const delayMs = mayRetry ? retryDelay(error, retries) : undefined;
       if (delayMs === undefined) return error;
       // A gateway's 413 often has no CORS headers, and then looks like a dropped connection.

@@ -22,7 +22,7 @@ function needsNetwork({ spec }: Candidate): boolean {
   return spec.provider !== "custom" && !isLocal(spec);
 }
 
-export function isCutOff({ network }: Pick<RunContext, "network">, model: Candidate): boolean {
+export function isOffline({ network }: Pick<RunContext, "network">, model: Candidate): boolean {
   return needsNetwork(model) && network().aborted;
 }
 
@@ -32,7 +32,7 @@ const HEADERS_TIMEOUT_MS = 20_000;
 /** A server on the user's machine may be loading its model, and a site that set `idleTimeoutMs` has chosen its wait. */
 function mayMoveOnEarly(context: RunContext, { spec, index }: Candidate): boolean {
   if (spec.provider === "custom" || isLocal(spec) || hostOf(spec).setUp) return false;
-  const hasNext = context.models.some((other) => other.index > index && !isCutOff(context, other));
+  const hasNext = context.models.some((other) => other.index > index && !isOffline(context, other));
   return hasNext && !context.settings.idleTimeoutIsSet;
 }
 

@@ -13,19 +13,19 @@ import { type Finished, requestModel } from "./request-model.ts";
 import { requireAnswer } from "./structured-answer.ts";
 
 /** A response that is not saved yet. */
-export interface Answer {
+export interface UnsavedResponse {
   response: ModelResponse;
   /** Its calls that were prepared, or started, as it streamed. */
   early: EarlyCalls;
   /** Why none of its calls may run, if it did not end cleanly. */
-  voided: string | undefined;
+  unusable: string | undefined;
 }
 
 /** One frame of a 60 Hz screen. */
 const FRAME_MS = 16;
 
 /** Makes one request, and streams its response into the draft. */
-export async function takeStep(context: RunContext, model: Candidate, prompt: Prompt): Promise<Answer> {
+export async function takeStep(context: RunContext, model: Candidate, prompt: Prompt): Promise<UnsavedResponse> {
   const { unreadFiles } = prompt;
   const id = nextStepId(context.run);
   let streamed: Reply | undefined;
@@ -51,7 +51,7 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
       ...toContent(reply, prompt.binding),
       ...(unreadFiles.length > 0 && { unreadFiles }),
     });
-    return { response, early, voided: whyVoid(reply) };
+    return { response, early, unusable: whyUnusable(reply) };
   } catch (error) {
     early.close();
     if (!streamed || context.signal.aborted) throw error;
@@ -68,7 +68,7 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
       note: TOO_MANY_CALLS,
       usage: NO_USAGE,
     } as const;
-    return { response, early, voided: undefined };
+    return { response, early, unusable: undefined };
   } finally {
     redraw.cancel();
   }
@@ -82,13 +82,13 @@ function toContent(reply: Finished, binding: string): Omit<ModelResponse, "id" |
   const finish = reason === "done" || reason === "pause" || reason === "length" ? reason : "invalid";
   const parts = reply.parts.map((part) => (part.type === "call" ? toCall(part) : part));
   const needsNote = finish === "invalid" && reply.callCount === 0;
-  const keepsState = !whyVoid(reply) && opaque !== undefined && !isTooDeep(opaque);
+  const keepsState = !whyUnusable(reply) && opaque !== undefined && !isTooDeep(opaque);
   return {
     parts,
     finish,
     usage: reply.usage,
     ...(keepsState && { opaque: { state: opaque, binding } }),
-    ...(needsNote && { note: whyVoid(reply) }),
+    ...(needsNote && { note: whyUnusable(reply) }),
   };
 }
 
@@ -96,7 +96,7 @@ function toCall({ arguments: text, ...call }: StreamedCall): ResponseCall {
   return { ...call, input: parseArguments(text) ?? text };
 }
 
-function whyVoid({ finish }: Finished): string | undefined {
+function whyUnusable({ finish }: Finished): string | undefined {
   if (finish.reason === "done" || finish.reason === "pause") return undefined;
   return finish.reason === "length"
     ? "Your response hit the output token limit before its end. Make the call again with less in it, or split the work."

@@ -15,7 +15,10 @@ export function answerTools({ run }: Pick<RunContext, "run">): ToolDeclaration[]
   return run.output ? [{ name: ANSWER_TOOL, description, input: run.output }] : [];
 }
 
-export async function checkAnswer({ page, chatId, run }: RunContext, input: JsonObject): Promise<ToolOutcome> {
+export async function checkStructuredAnswer(
+  { page, chatId, run }: RunContext,
+  input: JsonObject,
+): Promise<ToolOutcome> {
   const error = await page.checkOutput(chatId, run.id, unwrapAnswer(input));
   return error ? { error } : { output: "The answer was received." };
 }
