@@ -89,7 +89,7 @@ export function turnsOf(passages: readonly Passage[], binding: string): ModelTur
   });
 }
 
-/** What tells one model from another. */
+/** A key that identifies a model. */
 export function keyOf(model: ModelSpec): string {
   return [model.provider, "baseUrl" in model ? model.baseUrl : "", model.id, model.twin].join(" ");
 }

@@ -10,7 +10,7 @@ import { CREDENTIAL_HEADER, redact } from "./redact.ts";
 
 /** A failure that a provider reported. */
 export class ProviderError extends AgentError {
-  /** The provider's own advice, which outranks what the code suggests. */
+  /** The provider's own advice, which overrides the default for the code. */
   shouldRetry?: boolean;
   /** Set if this is no failure of the request, but the way in which some hosts end a response. */
   finish?: Finish;
@@ -19,7 +19,7 @@ export class ProviderError extends AgentError {
 }
 
 /** Tried in order against an error's codes and words, before its status: hosts agree on neither. */
-const SIGNS: [ErrorCode, { test(text: string, status: number): boolean }][] = [
+const CODE_PATTERNS: [ErrorCode, { test(text: string, status: number): boolean }][] = [
   ["browser_forbidden", /CORS requests|API_KEY_HTTP_REFERRER_BLOCKED/i],
   [
     "no_credit",
@@ -106,17 +106,20 @@ export function providerError(
   const error = unwrap(body);
   const words = wordsOf(error).slice(0, 4000);
   const labels = JSON.stringify([error.type, error.code, error.status, error.details]);
-  const signs = `${labels} ${words}`;
-  const meant = status >= 400 ? status : impliedStatus(error, labels);
+  const errorText = `${labels} ${words}`;
+  const effectiveStatus = status >= 400 ? status : impliedStatus(error, labels);
 
-  let code = SIGNS.find(([, sign]) => sign.test(signs, meant))?.[0] ?? BY_STATUS[meant];
-  code ??= meant < 500 || (meant === 500 && host.lasting500s) ? "bad_request" : "overloaded";
+  let code =
+    CODE_PATTERNS.find(([, pattern]) => pattern.test(errorText, effectiveStatus))?.[0] ?? BY_STATUS[effectiveStatus];
+  code ??= effectiveStatus < 500 || (effectiveStatus === 500 && host.permanent500s) ? "bad_request" : "overloaded";
   const hasKey = secrets.apiKey || Object.keys(secrets.headers ?? {}).some((name) => CREDENTIAL_HEADER.test(name));
   if (code === "bad_key" && !hasKey) code = "no_key";
 
   const said = redact(words, secrets).trim().slice(0, 600);
   const suspect =
-    meant === 404 || meant === 405 ? "baseUrl, with its version segment, and the model's id" : "the model's options";
+    effectiveStatus === 404 || effectiveStatus === 405
+      ? "baseUrl, with its version segment, and the model's id"
+      : "the model's options";
   const explanation = words.includes("anthropic-workspace-id") ? WORKSPACE_EXPLANATION : EXPLANATIONS[code];
   const [happened, advice] = explanation ?? ["refused the request", `Check ${suspect}.`];
   const message = `${nameOf(endpoint)} ${happened}${said ? `: "${said}"` : ` (status ${status}).`} ${advice}`;
@@ -125,8 +128,8 @@ export function providerError(
 
   const shouldRetry = headers.get("x-should-retry");
   if (shouldRetry && status >= 400) failure.shouldRetry = shouldRetry === "true";
-  if (BAD_CALL.test(signs)) failure.finish = { reason: "invalid", detail: said };
-  else if (FILTERED.test(signs) || POLICY_CODE.test(`${error.code}`))
+  if (BAD_CALL.test(errorText)) failure.finish = { reason: "invalid", detail: said };
+  else if (FILTERED.test(errorText) || POLICY_CODE.test(`${error.code}`))
     failure.finish = { reason: "refusal", detail: said };
   return failure;
 }
@@ -154,7 +157,7 @@ function wordsOf({ message, error, detail, metadata }: JsonObject): string {
 function impliedStatus(error: JsonObject, labels: string): number {
   const stated = Number(error.status_code ?? error.code);
   if (stated >= 400 && stated < 600) return stated;
-  return IMPLIED_STATUS.find(([, sign]) => sign.test(labels))?.[0] ?? 503;
+  return IMPLIED_STATUS.find(([, pattern]) => pattern.test(labels))?.[0] ?? 503;
 }
 
 /** A page can seldom read these headers. Gemini puts the delay in the body. */

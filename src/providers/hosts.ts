@@ -22,7 +22,7 @@ export interface Host {
   /** The only models that it takes images for, if not all. */
   imageModels?: RegExp;
   /** Its 500s are faults of set-up, which no retry cures. */
-  lasting500s?: true;
+  permanent500s?: true;
 
   // Dialects of Chat Completions
   /** The field that asks for reasoning, if not `reasoning_effort`. */
@@ -32,7 +32,7 @@ export interface Host {
   /** The field that limits the output, if not `max_tokens`. */
   outputOption?: "max_completion_tokens";
   /** It sends usage unasked, and may refuse `stream_options`. */
-  volunteersUsage?: true;
+  sendsUsageUnasked?: true;
   /** Every assistant message must have `reasoning_content`. */
   needsReasoning?: true;
   /** A step's first call must have a thought signature. */
@@ -87,7 +87,7 @@ const HOSTS: Record<Provider, Host> = {
     name: "Mistral",
     baseUrl: "https://api.mistral.ai/v1",
     callIds: /^[a-zA-Z0-9]{9}$/,
-    volunteersUsage: true,
+    sendsUsageUnasked: true,
     needsReplyToResults: true,
     pdfPart: "document_url",
   },
@@ -122,7 +122,7 @@ const HOSTS: Record<Provider, Host> = {
     baseUrl: "http://localhost:8080/v1",
     contextWindow: 32_768,
     setUp: "allow this page with --cors-origins ORIGIN",
-    lasting500s: true,
+    permanent500s: true,
     reasoningOption: "chat_template_kwargs",
   },
   vllm: {

@@ -61,7 +61,7 @@ export async function send(
   throw providerError(parseJson(text) ?? text, response, endpoint, secrets);
 }
 
-/** As few as will do, since each must pass the host's preflight. The user's own have the last word. */
+/** As few as will do, since each must pass the host's preflight. The user's own override ours. */
 function headersFor(endpoint: Required<Endpoint>, secrets: Secrets, body: string | undefined): Record<string, string> {
   const ours = { "content-type": body && "application/json", ...protocolOf(hostOf(endpoint)).headers(secrets.apiKey) };
   const headers = new Headers();

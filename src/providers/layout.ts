@@ -12,14 +12,14 @@ export type Slot = { text?: number; call?: true; state?: JsonObject };
 /** `paused`: the provider wants the turn back as it stands, to go on with it. */
 type Layout = { slots: Slot[]; paused?: true };
 
-/** A slot, filled. */
+/** A slot with its text or its call. */
 export interface Piece {
   text?: string;
   call?: AnsweredCall;
   state?: JsonObject;
 }
 
-/** Nothing, if the neutral parts say it all. */
+/** `undefined` if the turn can be rebuilt from its neutral parts alone. */
 export function saveLayout(slots: Slot[], paused = false): Layout | undefined {
   if (paused) return { slots, paused };
   return slots.some((slot) => slot.state) ? { slots } : undefined;

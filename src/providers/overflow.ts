@@ -24,7 +24,7 @@ export function saysOverflow(text: string, status: number): boolean {
 }
 
 /** Whether the provider refused the request for a reason that we cannot read, and that a smaller one might not meet. */
-export function mayBeOfSize({ code, status = 0 }: ErrorData): boolean {
+export function mayBeAboutSize({ code, status = 0 }: ErrorData): boolean {
   return (code === "too_large" || code === "bad_request") && status >= 400 && status !== 404 && status !== 405;
 }
 
@@ -48,7 +48,7 @@ const NAMED_LIMITS = [
   /should be \[1, (\d{3,})/,
 ];
 
-/** The limit, in tokens, that an overflow message names. In other words than the known, the largest is the request's. */
+/** The limit, in tokens, that an overflow message names. In unknown wording, it is the second largest count. */
 export function windowIn(message: string): number | undefined {
   const digits = NAMED_LIMITS.map((form) => form.exec(message)?.[1]).find(Boolean);
   return digits ? Number(digits.replaceAll(",", "")) : countsIn(message)[1];

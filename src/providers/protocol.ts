@@ -39,7 +39,7 @@ export interface Decoder<Payload> {
 }
 
 /** Emits a piece of text or reasoning, if there is one. Returns its length. */
-export function say(emit: Emit, type: "text" | "reasoning", delta: unknown): number {
+export function emitDelta(emit: Emit, type: "text" | "reasoning", delta: unknown): number {
   if (typeof delta !== "string" || !delta) return 0;
   emit({ type, delta });
   return delta.length;
@@ -67,7 +67,7 @@ export function toWireJson(value: unknown): string {
 }
 
 /** A listed model with only the fields that have a usable value. Lists give `null` or 0 for a limit that is unknown. */
-export function listed({ id, name, contextWindow, maxOutputTokens, price, takesTools }: ModelInfo): ModelInfo {
+export function toModelInfo({ id, name, contextWindow, maxOutputTokens, price, takesTools }: ModelInfo): ModelInfo {
   const isLimit = (tokens = 0) => Number.isInteger(tokens) && tokens > 0;
   return {
     id,

@@ -45,6 +45,6 @@ function effortForBudget(tokens: number): Effort {
 }
 
 /** The `reasoning` option for a model that takes only a budget. */
-export function budgetOf(reasoning: Reasoning): number {
+export function thinkingBudgetOf(reasoning: Reasoning): number {
   return typeof reasoning === "number" ? reasoning : BUDGETS[reasoning];
 }

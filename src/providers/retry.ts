@@ -16,7 +16,7 @@ export function retryDelay(error: AgentError, attempt: number): number | undefin
   return retryAfterMs || Math.round(backoff);
 }
 
-/** Whether the next model of the list is tried. A fault that the user must mend, or a refusal, is not hidden so. */
+/** Whether the next model of the list is tried. It is not after a refusal, or a fault that the user must fix. */
 export function fallsBack({ code, status }: AgentError): boolean {
   // An overflow under 429 is the account's limit on tokens a minute, which the next model does not share.
   return status === 429 || code === "no_credit" || code === "not_downloaded" || TRANSIENT.includes(code);

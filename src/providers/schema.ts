@@ -68,7 +68,7 @@ function withItems(schema: JsonObject): JsonObject {
   return items === undefined && [schema.type].flat().includes("array") ? { ...schema, items: {} } : schema;
 }
 
-/** Both schemas as one, with the properties of each. Otherwise the second has the last word. */
+/** Both schemas as one, with the properties of each. For any other keyword, the second wins. */
 function intersect(first: JsonObject, second: JsonObject): JsonObject {
   const both = { ...first, ...second };
   if (first.properties && second.properties) both.properties = { ...propertiesOf(first), ...propertiesOf(second) };

@@ -66,7 +66,7 @@ export function translate(
     return { ...turn, parts: turn.parts.map((part) => (part.type === "call" ? translateCall(part) : part)) };
   });
   const system = request.system?.trim() ? request.system : undefined;
-  return { request: { ...request, system, tools, turns }, emit: restoring(emit, names, renamings) };
+  return { request: { ...request, system, tools, turns }, emit: withNamesRestored(emit, names, renamings) };
 }
 
 /** Turns in which the model speaks only after the user or after results, and in which nothing is blank. */
@@ -95,7 +95,7 @@ function alternate(turns: HostedTurn[]): HostedTurn[] {
   return result;
 }
 
-function restoring(emit: Emit, names: Aliases, renamings: Map<string, Renaming | undefined>): Emit {
+function withNamesRestored(emit: Emit, names: Aliases, renamings: Map<string, Renaming | undefined>): Emit {
   // Keys can be renamed only in whole arguments, so those of such a call wait for the response's end.
   const held = new Map<number, { text: string; renaming: Renaming }>();
   return (event) => {

@@ -8,15 +8,15 @@ import {
   cite,
   type Decoder,
   type Emit,
+  emitDelta,
   finishFor,
   type HostedTurn,
-  listed,
   type Protocol,
-  say,
+  toModelInfo,
   type UserPart,
   unlessEmpty,
 } from "../protocol.ts";
-import { budgetOf, effortOf } from "../reasoning.ts";
+import { effortOf, thinkingBudgetOf } from "../reasoning.ts";
 
 type Block = JsonObject & { type: string; id?: string; name?: string; citations?: JsonObject[] | null };
 
@@ -91,7 +91,7 @@ export const anthropic: Protocol<Payload, Page> = {
   decode,
   readModels: ({ data, has_more, last_id }) => ({
     models: data.map((model) =>
-      listed({
+      toModelInfo({
         id: model.id,
         name: model.display_name,
         contextWindow: model.max_input_tokens,
@@ -112,7 +112,7 @@ function encodeLimits({ id, reasoning = 0, maxOutputTokens }: HostedSpec, turns:
     if (reasoning === "xhigh" || reasoning === "max") max_tokens = maxOutputTokens ?? DEEP_EFFORT_MAX_TOKENS;
     return { max_tokens, thinking: { type: "adaptive", display }, output_config: { effort } };
   }
-  const wanted = Math.max(budgetOf(reasoning), LEAST_BUDGET);
+  const wanted = Math.max(thinkingBudgetOf(reasoning), LEAST_BUDGET);
   max_tokens = maxOutputTokens ?? max_tokens + wanted;
   const budget_tokens = Math.min(wanted, max_tokens - 1);
   if (budget_tokens < LEAST_BUDGET || lostThinking(turns)) return { max_tokens };
@@ -167,7 +167,10 @@ function encodeResult({ id, result }: AnsweredCall): object {
 }
 
 function decode(emit: Emit): Decoder<Payload> {
-  const blocks = new Map<number, { block: Block; gap: number; length: number; json: string; citations: JsonObject[] }>();
+  const blocks = new Map<
+    number,
+    { block: Block; gap: number; length: number; json: string; citations: JsonObject[] }
+  >();
   const counts: Counts = {};
   let ending: Ending = {};
   let ended = false;
@@ -175,13 +178,13 @@ function decode(emit: Emit): Decoder<Payload> {
 
   function open(block: Block, index: number): void {
     // Without a gap, the words before a search would run into those after it.
-    const gap = interrupted && block.type === "text" ? say(emit, "text", "\n\n") : 0;
+    const gap = interrupted && block.type === "text" ? emitDelta(emit, "text", "\n\n") : 0;
     const isSearch = block.type === "server_tool_use" && block.name === WEB_SEARCH.name;
     interrupted = !gap && (interrupted || (isSearch && blocks.get(index - 1)?.block.type === "text"));
     const citations = block.citations ?? [];
-    blocks.set(index, { block, gap, length: say(emit, "text", block.text), json: "", citations });
+    blocks.set(index, { block, gap, length: emitDelta(emit, "text", block.text), json: "", citations });
     for (const citation of citations) cite(emit, citation);
-    say(emit, "reasoning", block.thinking);
+    emitDelta(emit, "reasoning", block.thinking);
     if (block.type !== "tool_use") return;
     emit({ type: "call_start", index, name: block.name ?? "", providerId: block.id });
     // In a stream, the input is a placeholder.
@@ -193,8 +196,8 @@ function decode(emit: Emit): Decoder<Payload> {
     const entry = blocks.get(index);
     if (!entry) return;
     const { block } = entry;
-    entry.length += say(emit, "text", delta.text);
-    if (say(emit, "reasoning", delta.thinking)) block.thinking = `${block.thinking ?? ""}${delta.thinking}`;
+    entry.length += emitDelta(emit, "text", delta.text);
+    if (emitDelta(emit, "reasoning", delta.thinking)) block.thinking = `${block.thinking ?? ""}${delta.thinking}`;
     if (delta.signature) block.signature = `${block.signature ?? ""}${delta.signature}`;
     if (delta.citation) entry.citations.push(delta.citation);
     cite(emit, delta.citation);

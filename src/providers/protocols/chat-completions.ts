@@ -25,7 +25,7 @@ export const chatCompletions: Protocol<Chunk, ChatModelList> = {
   encode: ({ system, tools, turns, webSearch }, model, host) => ({
     model: model.id,
     stream: true,
-    stream_options: host.volunteersUsage ? undefined : { include_usage: true },
+    stream_options: host.sendsUsageUnasked ? undefined : { include_usage: true },
     [host.outputOption ?? "max_tokens"]: model.maxOutputTokens,
     ...encodeReasoning(model, host),
     cache_control: host.cachesOnRequest?.test(model.id) ? { type: "ephemeral" } : undefined,

@@ -2,7 +2,7 @@
 
 import { type Json, type JsonObject, parseJson, toText } from "../../core/json.ts";
 import type { Usage } from "../../core/usage.ts";
-import { type Citation, cite, type Decoder, type Emit, finishFor, say } from "../protocol.ts";
+import { type Citation, cite, type Decoder, type Emit, emitDelta, finishFor } from "../protocol.ts";
 import { splitThinkTags } from "./think-tags.ts";
 
 /** The opaque state of a turn. */
@@ -77,17 +77,17 @@ export function decodeChat(emit: Emit): Decoder<Chunk> {
     if (Array.isArray(content)) {
       for (const part of content) readContent(part.thinking ?? part.text, isReasoning || !!part.thinking);
     } else if (isReasoning) {
-      if (say(emit, "reasoning", content)) state.reasoningIn = "content";
+      if (emitDelta(emit, "reasoning", content)) state.reasoningIn = "content";
     } else if (content) text.write(content);
   }
 
   function readDelta(delta: Delta, isWhole: boolean): void {
     // A host that sends more than one of these sends the same words in each.
     const field = delta.reasoning_content ? "reasoning_content" : "reasoning";
-    const shown = say(emit, "reasoning", delta[field]);
+    const shown = emitDelta(emit, "reasoning", delta[field]);
     if (shown) state.reasoningIn = field;
     for (const detail of delta.reasoning_details ?? []) {
-      if (!shown) say(emit, "reasoning", detail.text ?? detail.summary);
+      if (!shown) emitDelta(emit, "reasoning", detail.text ?? detail.summary);
       addDetail(details, detail);
     }
     readContent(delta.content);

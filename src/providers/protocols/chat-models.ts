@@ -2,7 +2,7 @@
 
 import type { ModelInfo } from "../../core/model.ts";
 import type { Price } from "../../core/usage.ts";
-import { listed } from "../protocol.ts";
+import { toModelInfo } from "../protocol.ts";
 
 interface Modalities {
   input_modalities?: string[];
@@ -31,11 +31,11 @@ interface Entry extends Modalities {
 export type ChatModelList = { data: Entry[] | null };
 
 export function readChatModels({ data }: ChatModelList): { models: ModelInfo[] } {
-  return { models: data === null ? [] : data.filter(chats).map(describe) };
+  return { models: data === null ? [] : data.filter(isChatModel).map(describe) };
 }
 
 /** Whether it reads text and writes only text, as far as the list says. */
-function chats(model: Entry): boolean {
+function isChatModel(model: Entry): boolean {
   const { input_modalities: inputs, output_modalities: outputs } = model.architecture ?? model;
   // OpenRouter's router lists the outputs of every model that it may choose.
   const writesText = /^openrouter\/auto/.test(model.id) || (outputs ?? []).every((output) => output === "text");
@@ -45,7 +45,7 @@ function chats(model: Entry): boolean {
 
 function describe(model: Entry): ModelInfo {
   const features = model.supported_features ?? model.supported_parameters;
-  return listed({
+  return toModelInfo({
     id: model.id,
     name: model.name,
     contextWindow: model.context_length ?? model.context_window ?? model.max_context_length ?? model.max_model_len,

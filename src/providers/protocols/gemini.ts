@@ -7,18 +7,18 @@ import {
   cite,
   type Decoder,
   type Emit,
+  emitDelta,
   type Finish,
   finishFor,
   type HostedTurn,
   labelledImages,
-  listed,
   type Protocol,
   SKIP_SIGNATURE,
-  say,
+  toModelInfo,
   type UserPart,
   unlessEmpty,
 } from "../protocol.ts";
-import { budgetOf, effortOf } from "../reasoning.ts";
+import { effortOf, thinkingBudgetOf } from "../reasoning.ts";
 import { rewrite, withNote } from "../schema.ts";
 
 type Part = JsonObject & {
@@ -89,7 +89,7 @@ export const gemini: Protocol<Chunk, Page> = {
       .filter((model) => model.supportedGenerationMethods?.includes("generateContent") ?? true)
       .filter((model) => !NOT_FOR_CHAT.test(model.name))
       .map((model) =>
-        listed({
+        toModelInfo({
           id: bareId(model.name),
           name: model.displayName,
           contextWindow: model.inputTokenLimit,
@@ -125,7 +125,7 @@ function encodeThinking({ id, reasoning }: HostedSpec): object | undefined {
   if (reasoning === undefined) return undefined;
   const includeThoughts = !!reasoning && reasoning !== "none";
   if (typeof reasoning === "number" || BEFORE_GEMINI_3.test(id)) {
-    return { includeThoughts, thinkingBudget: withinRange(budgetOf(reasoning), id) };
+    return { includeThoughts, thinkingBudget: withinRange(thinkingBudgetOf(reasoning), id) };
   }
   const level = effortOf(reasoning, id)
     .replace("none", "minimal")
@@ -193,10 +193,10 @@ function decode(emit: Emit): Decoder<Chunk> {
       // The work of a tool that ran on the server.
       if (Object.keys(part).length) slots.push({ state: part });
     } else if (thought) {
-      say(emit, "reasoning", text);
+      emitDelta(emit, "reasoning", text);
       if (signed) slots.push({ state: part });
     } else {
-      const length = say(emit, "text", text);
+      const length = emitDelta(emit, "text", text);
       const last = slots.at(-1);
       // A signed part is never merged with another.
       if (!signed && last?.text !== undefined && !last.state) last.text += length;

@@ -9,12 +9,12 @@ import {
   type Decoder,
   dataUrl,
   type Emit,
+  emitDelta,
   fileData,
   finishFor,
   type HostedTurn,
   type Protocol,
   resultText,
-  say,
   toWireJson,
   type UserPart,
   unlessEmpty,
@@ -151,11 +151,11 @@ function decode(emit: Emit): Decoder<Payload> {
   function extend(index: number, delta: string, type: string): void {
     const entry = open({ type }, index);
     if (type === "reasoning" && delta) {
-      if (reasoned && !entry.length) say(emit, type, PARAGRAPH_BREAK);
+      if (reasoned && !entry.length) emitDelta(emit, type, PARAGRAPH_BREAK);
       reasoned = true;
     } else if (delta) reasoned = false;
     entry.length += delta.length;
-    if (type !== "function_call") say(emit, type === "message" ? "text" : "reasoning", delta);
+    if (type !== "function_call") emitDelta(emit, type === "message" ? "text" : "reasoning", delta);
     else if (delta) emit({ type: "call_delta", index, delta });
   }
 

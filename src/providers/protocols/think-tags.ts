@@ -1,4 +1,4 @@
-import { type Emit, say } from "../protocol.ts";
+import { type Emit, emitDelta } from "../protocol.ts";
 
 const OPEN = "<think>";
 const CLOSE = "</think>";
@@ -31,19 +31,19 @@ export function splitThinkTags(emit: Emit): { write(delta: string): void; flush(
       if (end < 0) {
         const tail = text.slice(Math.max(0, text.lastIndexOf("<")));
         if (CLOSE.startsWith(tail)) held = tail;
-        say(emit, "reasoning", text.slice(0, text.length - held.length));
+        emitDelta(emit, "reasoning", text.slice(0, text.length - held.length));
         return;
       }
-      say(emit, "reasoning", text.slice(0, end));
+      emitDelta(emit, "reasoning", text.slice(0, end));
       text = text.slice(end + CLOSE.length);
       stage = "gap";
     }
     if (stage === "gap") text = text.trimStart();
-    if (say(emit, "text", text)) stage = "answer";
+    if (emitDelta(emit, "text", text)) stage = "answer";
   }
 
   function flush(): void {
-    say(emit, stage === "thinking" ? "reasoning" : "text", blank + held);
+    emitDelta(emit, stage === "thinking" ? "reasoning" : "text", blank + held);
     blank = held = "";
   }
 

@@ -3,7 +3,7 @@
 import type { FilePart } from "../../core/chat.ts";
 import { AgentError } from "../../core/errors.ts";
 import type { State } from "../../core/state.ts";
-import { mayBeOfSize, quotaIn } from "../../providers/overflow.ts";
+import { mayBeAboutSize, quotaIn } from "../../providers/overflow.ts";
 import { retryDelay } from "../../providers/retry.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { compose, type Prompt } from "./prompt.ts";
@@ -82,7 +82,7 @@ async function tryFewerPdfs<Result>(
 
 function mayBeOfPdf({ state, limits, draft }: RunContext, error: unknown): boolean {
   if (!(error instanceof AgentError)) return false;
-  if (mayBeOfSize(error) || error.code === "context_overflow") return true;
+  if (mayBeAboutSize(error) || error.code === "context_overflow") return true;
   // Some servers answer a part that they do not know with a 500.
   if (error.status === 500 && /\b(pdf|file|content)\b/i.test(error.message)) return true;
   // A rate limit or a filter may be about a PDF too. That is suspected once it is about to end a second run in a row.
@@ -103,7 +103,7 @@ async function trySmaller<Result>(
   refused: Prompt,
   refusal: unknown,
 ): Promise<Result> {
-  if (!(refusal instanceof AgentError && mayBeOfSize(refusal))) throw refusal;
+  if (!(refusal instanceof AgentError && mayBeAboutSize(refusal))) throw refusal;
   let prompt: Prompt | undefined = refused;
   for (let trials = 0; trials < MAX_TRIALS; trials++) {
     prompt = await halve(context, model, prompt);
@@ -114,7 +114,7 @@ async function trySmaller<Result>(
       helpedBefore.add(context.state);
       return result;
     } catch (error) {
-      if (!(error instanceof AgentError && mayBeOfSize(error))) throw error;
+      if (!(error instanceof AgentError && mayBeAboutSize(error))) throw error;
     }
   }
   throw refusal;

@@ -3,7 +3,7 @@ import type { ModelTurn } from "../../core/model.ts";
 import type { Passage } from "../../core/passage.ts";
 import { textOf } from "../../core/state.ts";
 import { estimateTokens, fitTokens } from "../../core/tokens.ts";
-import { mayBeOfSize } from "../../providers/overflow.ts";
+import { mayBeAboutSize } from "../../providers/overflow.ts";
 import { requestModel } from "../model/request-model.ts";
 import type { Candidate, RunContext } from "../run-context.ts";
 import { withRoomFor } from "./window.ts";
@@ -42,7 +42,7 @@ export async function summarise(
   } catch (error) {
     // Other failures are temporary, or are not about this text. These would recur with every later message.
     const recurs =
-      error instanceof AgentError && (/^(refusal|context_overflow)$/.test(error.code) || mayBeOfSize(error));
+      error instanceof AgentError && (/^(refusal|context_overflow)$/.test(error.code) || mayBeAboutSize(error));
     if (!recurs) throw error;
   }
   return excerpt(lines, tokens);

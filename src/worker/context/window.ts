@@ -27,7 +27,7 @@ export interface Capacity {
   allowsPdf?(file: FilePart): boolean;
 }
 
-/** What an overflow taught holds only until the model's own settings change. */
+/** A learnt window is kept under this key, so it lapses when the model's own settings change. */
 function windowKey(model: ModelSpec): string {
   return fingerprint([keyOf(model), model.contextWindow, model.maxOutputTokens].join());
 }
