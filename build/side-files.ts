@@ -1,0 +1,40 @@
+import { build, type Plugin } from "vite";
+import { alias, COMPACT, CSS_TARGET, TARGET } from "./settings.ts";
+import { inlineWorkers, sandboxFiles } from "./workers.ts";
+
+/** What lies beside dist/tabloop.js, for pages that have no bundler. Each file holds all that it needs. */
+const SIDE_FILES = [
+  { fileName: "tabloop.launcher.js", entry: "src/widget/launcher.ts", format: "iife" },
+  { fileName: "tabloop.local.js", entry: "src/local/index.ts", format: "es" },
+  { fileName: "tabloop.math.js", entry: "src/widget/markdown/typeset.ts", format: "es" },
+  { fileName: "tabloop.highlight.js", entry: "src/widget/markdown/highlight.ts", format: "es" },
+  { fileName: "tabloop.entities.js", entry: "src/widget/markdown/entities.ts", format: "es" },
+  { fileName: "tabloop.operate.js", entry: "src/operate/index.ts", format: "es" },
+  { fileName: "tabloop.webmcp.js", entry: "src/webmcp/index.ts", format: "es" },
+  { fileName: "tabloop.code.js", entry: "src/code/index.ts", format: "es" },
+] as const;
+
+export function sideFiles(): Plugin {
+  return {
+    name: "side-files",
+    async closeBundle() {
+      for (const { fileName, entry, format } of SIDE_FILES) {
+        await build({
+          configFile: false,
+          logLevel: "warn",
+          plugins: [inlineWorkers(), sandboxFiles()],
+          resolve: { alias },
+          publicDir: false,
+          base: "./",
+          build: {
+            target: TARGET,
+            cssTarget: CSS_TARGET,
+            emptyOutDir: false,
+            lib: { entry, formats: [format], name: "Tabloop", fileName: () => fileName },
+            rolldownOptions: { output: { minify: true, ...COMPACT } },
+          },
+        });
+      }
+    },
+  };
+}
