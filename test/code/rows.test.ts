@@ -14,6 +14,7 @@ const ROWS = [
 test.each([
   ["commas and quotes", 'name,sum\n"Li, Wu","1,50"\nAnn,007\n'],
   ["semicolons", "name;sum\nLi, Wu;1,50\nAnn;007"],
+  ["a space after each semicolon", 'name; sum\nLi, Wu; "1,50"\nAnn; 007'],
   ["tabs", "name\tsum\nLi, Wu\t1,50\nAnn\t007\n"],
   ["Excel's sep= line", "sep=;\nname;sum\nLi, Wu;1,50\nAnn;007\n"],
   ["empty rows and columns", "\n;name ; sum;\n;;;\n;Li, Wu;1,50;\n\n;Ann;007;\n"],
@@ -24,6 +25,11 @@ test.each([
 test("a title above the header is left out, and that is told", () => {
   const { rows, notes } = read("Sales, 2026\n\nname;sum\nLi, Wu;1,50\nAnn;007\n");
   expect([rows, notes]).toEqual([ROWS, [expect.stringContaining("Sales, 2026")]]);
+});
+
+test("a total in the last row is kept, and pointed out", () => {
+  const { rows, notes } = read("name,sum\nAnn,1\nTotal,1\n");
+  expect([rows.length, notes]).toEqual([2, [expect.stringContaining("may be a total")]]);
 });
 
 test("no cell is lost to a repeated or missing heading, or a short row", () => {

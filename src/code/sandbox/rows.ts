@@ -6,6 +6,7 @@ import Papa from "papaparse";
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_ROWS = 50;
 const MAX_TITLE_ROWS = 5;
+const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt|totale?|合计|总计|合計)\s*[:：]?$/i;
 const AS_ARRAYS = "Pass { header: false } to get each row as an array, or give the { delimiter }.";
 
 export interface RowOptions {
@@ -47,6 +48,8 @@ export function parseRows(
   const columns = columnsOf(headings, records, note);
   const short = records.filter((row) => row.length <= (columns.at(-1)?.index ?? 0)).length;
   if (short > 0) note(`Rows with fewer cells than the header: ${short}. Their missing cells are "".`);
+  const last = records.at(-1);
+  if (last?.some((cell) => TOTAL.test(cell.trim()))) note(`The last row may be a total: ${JSON.stringify(last)}`);
   return records.map((row) => Object.fromEntries(columns.map(({ name, index }) => [name, row[index] ?? ""])));
 }
 
@@ -57,7 +60,9 @@ function isFilled(cell: string | undefined): boolean {
 /** The one that splits the most rows into equally many cells. Papa Parse's own guess is misled by a title. */
 function delimiterOf(text: string): string {
   let best = { delimiter: ",", agreeing: 0 };
-  for (const delimiter of DELIMITERS) {
+  for (const sign of DELIMITERS) {
+    // A space that follows the sign everywhere was typed as part of it.
+    const delimiter = sign !== "\t" && !new RegExp(`[${sign}](?! )`).test(text) ? `${sign} ` : sign;
     const { data } = Papa.parse<string[]>(text.slice(0, 100_000), { delimiter, newline: "\n", preview: SAMPLE_ROWS });
     const widths = data.map((row) => row.length).filter((width) => width > 1);
     const agreeing = Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
