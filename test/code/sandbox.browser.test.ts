@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { runInNewContext } from "node:vm";
+import { expect, onTestFinished, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
+import { startProviderServer } from "../support/provider-server.ts";
 
 const world = useBrowser();
 
@@ -67,7 +69,6 @@ test("the sandbox is fetched on first use, then works offline, and has no networ
       imported: await import("${world.site.url}/module.js").catch(() => "refused"),
     };`);
   // What a bare ECMAScript realm has, according to V8.
-  const { runInNewContext } = await import("node:vm");
   const standard = [...runInNewContext("Object.getOwnPropertyNames(globalThis)"), "Iterator", "Float16Array"];
   const added = output.value.globals.filter((name) => name === "console" || !standard.includes(name));
   expect(added.sort()).toEqual(["InternalError", "console", "files", "tools"]);
@@ -81,15 +82,17 @@ test("the sandbox is fetched on first use, then works offline, and has no networ
 });
 
 test("the limits hold on a browser's own stack and memory, and where QuickJS cannot be interrupted", async () => {
-  const { run } = await open({ options: { computeMs: 1000 } });
+  const { run } = await open();
   for (const [code, error] of [
     ["const f = () => 1 + f();\nf()", /endless recursion.*\nAt line 1/],
     ['JSON.parse("[".repeat(1e6))', /nested too deeply/],
     ["const all = []; for (;;) all.push(new ArrayBuffer(2 ** 26))", /out of memory \(256 MB\)/],
-    ["Array.prototype.indexOf.call({ length: 2 ** 53 - 1 }, 1)", /1 s of computing/],
   ]) {
     expect((await run(code)).error).toMatch(error);
   }
+  const brief = await open({ options: { computeMs: 100 } });
+  const { error } = await brief.run("Array.prototype.indexOf.call({ length: 2 ** 53 - 1 }, 1)");
+  expect(error).toContain("0.1 s of computing");
 });
 
 test("Stop ends a program that is computing, and its worker", async () => {
@@ -124,4 +127,22 @@ test("a missing file or a policy that forbids WebAssembly is named, and the next
   expect((await run("return 1")).error).toContain("must serve dist/tabloop.sandbox.wasm");
   delete world.site.routes["/dist/tabloop.sandbox.wasm"];
   expect((await run("return 1")).error).toContain("'wasm-unsafe-eval' in script-src");
+});
+
+test("`code` in the script tag's tools gives the model programs", async () => {
+  const answer = ({ step, results }) =>
+    step ? `It gave ${JSON.parse(results[0]).value}.` : { calls: [{ name: "run_code", input: { code: "return typeof (await tools.get_time()).utc" } }] };
+  const server = await startProviderServer({ answer });
+  onTestFinished(server.close);
+  const { baseUrl, id } = server.model("openai-compatible");
+  world.site.routes["/widget"] =
+    `<!doctype html><script src="/dist/tabloop.js" data-tools="code time" data-base-url="${baseUrl}" data-model="${id}"></script>`;
+  const page = await world.open("/widget");
+  await expect.poll(() => world.site.hits, { timeout: 20_000 }).toContain("/dist/tabloop.code.js");
+  await page.locator("tabloop-chat").evaluate((element) => element.setAttribute("open", ""));
+  await page.getByRole("textbox", { name: "Message" }).fill("Go");
+  await page.keyboard.press("Enter");
+  await page.getByText("It gave string.").first().waitFor();
+  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
+  expect(server.refused).toEqual([]);
 });
