@@ -113,8 +113,8 @@ describe("the code", () => {
     expect(listed).toEqual([
       expect.stringContaining("(3)"),
       'pay({"to":"Ann"}): done',
-      "next({}): done",
       "slow({}): done",
+      "next({}): done",
     ]);
   });
 

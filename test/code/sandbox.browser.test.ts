@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
-import { expect, onTestFinished, test } from "vitest";
-import { useBrowser } from "../support/browser.ts";
-import { startProviderServer } from "../support/provider-server.ts";
+import { expect, test } from "vitest";
+import { press, say, scriptTag, sees, useWidget } from "../widget/widget.ts";
 
-const world = useBrowser();
+const world = useWidget();
 
 /** Runs in the page. `run(code)` gives the call of a program that a scripted model wrote. */
 async function setUp({ options, agentOptions }) {
@@ -130,19 +129,13 @@ test("a missing file or a policy that forbids WebAssembly is named, and the next
 });
 
 test("`code` in the script tag's tools gives the model programs", async () => {
-  const answer = ({ step, results }) =>
-    step ? `It gave ${JSON.parse(results[0]).value}.` : { calls: [{ name: "run_code", input: { code: "return typeof (await tools.get_time()).utc" } }] };
-  const server = await startProviderServer({ answer });
-  onTestFinished(server.close);
-  const { baseUrl, id } = server.model("openai-compatible");
-  world.site.routes["/widget"] =
-    `<!doctype html><script src="/dist/tabloop.js" data-tools="code time" data-base-url="${baseUrl}" data-model="${id}"></script>`;
-  const page = await world.open("/widget");
+  const code = "return typeof (await tools.get_time()).utc";
+  world.server.answer = ({ step, results }) =>
+    step ? `It gave ${JSON.parse(results[0]).value}.` : { calls: [{ name: "run_code", input: { code } }] };
+  const page = await world.visit(scriptTag(world.owner({ tools: "code time" })));
+  await press(page, "Open the assistant");
   await expect.poll(() => world.site.hits, { timeout: 20_000 }).toContain("/dist/tabloop.code.js");
-  await page.locator("tabloop-chat").evaluate((element) => element.setAttribute("open", ""));
-  await page.getByRole("textbox", { name: "Message" }).fill("Go");
-  await page.keyboard.press("Enter");
-  await page.getByText("It gave string.").first().waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
-  expect(server.refused).toEqual([]);
+  await page.evaluate('import("/dist/tabloop.code.js").then(() => {})');
+  await say(page, "Go");
+  await sees(page, "It gave string.");
 });

@@ -54,7 +54,7 @@ const PAGE = `
   window.finished = import("/dist/tabloop.code.js").then(async ({ codeTool }) => {
     const model = scriptedModel([{ calls: [{ name: "run_code", input: { code: ${JSON.stringify(PROGRAM)} } }] }, "Done."]);
     const name = location.search.slice(1);
-    const chat = createAgent({ name, model, tools: [price, pay, codeTool()], workerUrl: "/worker.js" }).chat("sweep");
+    window.chat = createAgent({ name, model, tools: [price, pay, codeTool()], workerUrl: "/worker.js" }).chat("sweep");
     const approved = new Set();
     chat.subscribe((snapshot) => {
       if (snapshot.status === "paused") failure(chat.resume());
@@ -63,8 +63,9 @@ const PAGE = `
       }
     });
     await chat.ready;
-    // A kill before the first commit loses the message, as it would any that the chat does not show yet.
-    if (chat.getSnapshot().messages.length === 0) failure(chat.send("Go"));
+    // A message outlives a reload from the call of send(), and a kill only from its commit.
+    if (!sessionStorage.sent && chat.getSnapshot().messages.length === 0) failure(chat.send("Go"));
+    sessionStorage.sent = true;
     return callsIn(await until(chat, (now) => now.status === "idle" && transcript(now).includes("assistant: Done.")));
   });`;
 
@@ -101,11 +102,16 @@ export async function openSweep() {
       page = await profile.context.newPage();
       await page.goto(url);
     }
-    await page.waitForFunction("finished", undefined, { timeout: 60_000 });
+    const where = `${how} ${moment} commit ${commit}`;
+    await page.waitForFunction("finished", undefined, { timeout: 60_000 }).catch(async (cause) => {
+      const standing = await page.evaluate(
+        "JSON.stringify([chat.getSnapshot().status, transcript(chat.getSnapshot())])",
+      );
+      throw new Error(`${where}: the run did not end. ${standing}`, { cause });
+    });
     const [program, ...children] = await page.evaluate("finished");
     await page.close();
 
-    const where = `${how} ${moment} commit ${commit}`;
     assert.equal(program.state, "done", `${where}: ${program.error}`);
     assert.equal(children.length, 50, where);
     assert.deepEqual(payments, [...new Set(payments)], `${where}: an effect was repeated`);
