@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { assistantApp, copyShop } from "./build/demo.ts";
 import { alias, COMPACT, CSS_TARGET, TARGET } from "./build/settings.ts";
@@ -64,6 +65,8 @@ export default defineConfig(({ mode }) => {
         test: {
           testTimeout: 60_000,
           hookTimeout: 120_000,
+          // Vitest leaves one core free. Browser tests wait so much that on two cores this would nearly double their time.
+          maxWorkers: Math.max(2, availableParallelism() - 1),
           projects: [
             {
               extends: true,
