@@ -192,7 +192,7 @@ test("operating the page reads as words, at each approval and afterwards", async
     "Looking at the page",
     "Using the page",
     expect.stringMatching(/^Fill /),
-    expect.stringMatching(/^Click /),
-    expect.stringMatching(/form.*[^:]$/),
+    expect.stringMatching(/click .*Order/i),
+    expect.stringMatching(/form.*Ada/s),
   ]);
 });

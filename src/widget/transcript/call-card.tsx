@@ -78,7 +78,7 @@ const CallCard = memo(({ chat, call }: { chat: Chat; call: ToolPart }) => {
   const result = useWholeResult(chat, call, !!renderer);
   const node = useSiteNode(renderer, call, result);
   const asks = state === "approval";
-  const showsWholeLabel = asks || state === "question" || name === "ask_user";
+  const showsWholeLabel = asks || state === "question" || name === "ask_user" || name === "send_form";
   const label = callLabel(call, strings);
   const status = strings[state === "streaming" ? "running" : state];
   const time = startedAt && endedAt ? ` · ${duration(endedAt - startedAt, locale)}` : "";
