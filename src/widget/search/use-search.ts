@@ -18,13 +18,13 @@ export type Search = ReturnType<typeof useSearch>;
 export function useSearch(chat: Chat) {
   const { agent, models, saved } = useWidget();
   const tool = searchTools.get(agent);
-  const read = () => (saved.tab.get() as { searched?: Searched }).searched;
+  const read = () => saved.tab.get().searched;
   const [latest, setLatest] = useState(read);
   const [failed, setFailed] = useState<{ searched: Searched; error: unknown }>();
   const searched = tool && latest?.chatId === chat.id ? latest : undefined;
 
   function save(next: Searched | undefined) {
-    saved.tab.set({ searched: next } as object);
+    saved.tab.set({ searched: next });
     setLatest(next);
   }
 
