@@ -11,6 +11,7 @@ import { IconButton } from "./icon.tsx";
 import { ErrorNotice } from "./notice.tsx";
 import { searchTools } from "./search/search-tool.ts";
 import { Setup } from "./setup/setup.tsx";
+import { useDoubleClickGuard } from "./setup/use-double-click-guard.ts";
 import type { SetupRequest } from "./startup.ts";
 import { useScreenFocus } from "./use-screen-focus.ts";
 
@@ -40,6 +41,7 @@ export function Panel({ settings, frame, chat, setupRequest, startupError, onPic
   const [setupsDone, setSetupsDone] = useState(0);
   const context = useMemo((): Context => ({ ...settings, announce, report }), [settings]);
   const focusScreen = useScreenFocus(frame, saved, screen.name, !!chat);
+  const doubleClickGuard = useDoubleClickGuard(screen.name);
 
   function show(next: Screen) {
     setScreen(next);
@@ -83,7 +85,7 @@ export function Panel({ settings, frame, chat, setupRequest, startupError, onPic
   return (
     <WidgetContext.Provider value={context}>
       <Frame {...frame} status={status}>
-        <div class="screen">
+        <div class="screen" {...doubleClickGuard}>
           <Header
             chatId={chat?.id}
             screen={screen.name}

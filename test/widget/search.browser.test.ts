@@ -55,7 +55,8 @@ test("with no model a question gets links, outlasts following one, and is answer
 test("a search that a reload interrupts is made again, and its results pass axe-core on a phone in Chinese", async () => {
   const zh = stringsFor("zh");
   const sitemap = gate();
-  world.site.routes["/sitemap.txt"] = (_, response) => sitemap.then(() => response.end(`${world.site.url}/brewing.html`));
+  world.site.routes["/sitemap.txt"] = (_, response) =>
+    sitemap.then(() => response.end(`${world.site.url}/brewing.html`));
   const page = await visitShop({ lang: "zh" });
   await page.setViewportSize({ width: 360, height: 640 });
   await say(page, "sencha");

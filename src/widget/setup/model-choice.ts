@@ -88,9 +88,11 @@ export function modelChoice(agent: Agent, { device, tab }: Saved, { preset, free
     const { code, status } = fieldsOf(error);
     const model = hostedModel(error);
     if (!model || (status !== 401 && status !== 403) || agent.keys.needed(model)) return false;
+    // A visitor who has entered a key, and perhaps forgotten it since, is asked for one again.
+    if (device.get().keyEntered) return false;
     const isOnPageOrigin = new URL(model.baseUrl).origin === location.origin;
     // A token that the site gave in `headers` counts as a key, but is not the visitor's to mend.
-    if (code !== "no_key") return isOnPageOrigin && !device.get().keyEntered;
+    if (code !== "no_key") return isOnPageOrigin;
     return isOnPageOrigin || (!!preset?.baseUrl && chosen()?.baseUrl === preset.baseUrl);
   }
 

@@ -125,6 +125,9 @@ export function useSetupForm({ problem, signedIn, onDone }: SetupProps) {
   const isKept = keys.own.length > 0;
   useLayoutEffect(() => {
     if (!isKept && form.hasKey) void agent.keys.has(endpoint).then((has) => has || edit(WITHOUT_KEY), showError);
+    // A key from another tab leads on to the models, unless the visitor is entering one, or it was refused.
+    const { code = "no_key" } = fieldsOf(form.error);
+    if (isKept && !form.hasKey && !form.key && !form.busy && code === "no_key") startAt({});
   }, [isKept]);
 
   return {
@@ -137,7 +140,7 @@ export function useSetupForm({ problem, signedIn, onDone }: SetupProps) {
     setProvider: (provider: Provider) => startAt({ provider, address: "", key: "", workspace: undefined }),
     setAddress: (address: string) => startAt({ address }, { typing: true }),
     submit: () => form.busy !== "action" && run("action", (update) => (form.offered ? finish() : connect(update))),
-    forget: (origin: string) => models.forgetKey(origin).catch(showError),
+    forget: (origin: string) => models.forgetKey(origin).then(() => edit({ error: undefined }), showError),
     signIn: () =>
       run("action", () => {
         saved.tab.set({ signingIn: true, remember });

@@ -1,5 +1,18 @@
 import { expect, test } from "vitest";
-import { ask, button, eventually, gate, inlineElement, KEY, part, press, say, sees, useWidget } from "../widget.ts";
+import {
+  ask,
+  button,
+  eventually,
+  focused,
+  gate,
+  inlineElement,
+  KEY,
+  part,
+  press,
+  say,
+  sees,
+  useWidget,
+} from "../widget.ts";
 import { enterKey, keyField, lifetime, modelList, pickServer } from "./steps.ts";
 
 const world = useWidget();
@@ -100,4 +113,33 @@ test("a 403 from the site's own proxy offers Try again first, with the developer
   await press(page, "Try again");
   await sees(page, "OK");
   expect(await alert.count()).toBe(0);
+});
+
+test("an open form goes on with a key from another tab, and a double click acts once", async () => {
+  const baseUrl = world.keyed.model("anthropic").baseUrl;
+  const first = await world.visit(inlineElement({ provider: "anthropic", "base-url": baseUrl, setup: "" }));
+  await keyField(first).waitFor();
+  const second = await world.open();
+  await lifetime(second).selectOption("device");
+  await enterKey(second, KEY);
+  await modelList(first).waitFor();
+
+  // The button of the list of chats takes the place of Back.
+  await button(first, "Back").dblclick({ delay: 50 });
+  expect(await focused(first)).toBe("Message");
+});
+
+test("forgetting a refused key clears its error, and the next message asks for a key, at the site's address too", async () => {
+  const page = await world.inline({ "base-url": `${world.keyed.origin}/v1`, setup: "" });
+  await press(page, "Model settings");
+  await enterKey(page, KEY);
+  await press(page, "Start chatting");
+  world.keyed.answer = () => ({ status: 401 });
+  await say(page, "Hi");
+  await keyField(page).waitFor();
+  await press(page, "Forget the key");
+  await eventually(() => page.getByRole("alert").count()).toBe(0);
+  await press(page, "Back");
+  await say(page, "Again");
+  await keyField(page).waitFor();
 });

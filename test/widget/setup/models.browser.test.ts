@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { expect, onTestFinished, test } from "vitest";
-import { ask, button, eventually, inlineElement, KEY, press, say, sees, useWidget } from "../widget.ts";
+import { ask, button, eventually, inlineElement, KEY, part, press, say, sees, useWidget } from "../widget.ts";
 import { limitIn, startListServer } from "./list-server.ts";
 import { enterKey, modelList, pickServer } from "./steps.ts";
 
@@ -30,6 +30,11 @@ test("a long list starts on a sensible model, shows ids and prices, and can be s
   const list = page.getByRole("listbox", { name: "Model" });
   const search = page.getByRole("searchbox", { name: "Search 15 models" });
   expect(await list.inputValue()).toBe("anthropic/claude-sonnet-5");
+  await page.locator("tabloop-chat").evaluate((chat) => Object.assign(chat.style, { height: "360px" }));
+  const [start, panel] = await Promise.all(
+    [button(page, "Start chatting"), part(page, "panel")].map((each) => each.boundingBox()),
+  );
+  expect(start.y + start.height).toBeLessThan(panel.y + panel.height);
   await page.evaluate(axe.source);
   expect(await page.evaluate(async () => (await window.axe.run("tabloop-chat")).violations)).toEqual([]);
 
