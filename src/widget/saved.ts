@@ -2,7 +2,7 @@
 
 import type { HostedModel, Remember } from "tabloop";
 import type { Feedback } from "./element-type.ts";
-import type { Searched } from "./search/use-search.ts";
+import type { Searched } from "./search/searched.ts";
 
 interface OnDevice {
   chatId: string;

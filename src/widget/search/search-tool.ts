@@ -1,14 +1,9 @@
 import type { Agent, SiteSearchResult, Tool, ToolContext } from "tabloop";
 import { plainText } from "./plain-text.ts";
+import type { Found } from "./searched.ts";
 
 /** The search tool of each agent that the element made. Sharing the object shares its index with the model's searches. */
 export const searchTools = new WeakMap<Agent, Tool>();
-
-export interface Found {
-  results: SiteSearchResult[];
-  /** Part of the site was not searched. */
-  isPartial: boolean;
-}
 
 /** More than the two lines that are shown. */
 const EXCERPT_LENGTH = 240;

@@ -3,15 +3,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Chat } from "tabloop";
 import { useWidget } from "../context.ts";
-import { type Found, searchSite, searchTools } from "./search-tool.ts";
-
-/** A question that waits for a model. It is saved for the tab, since following a result leaves the page. */
-export interface Searched {
-  chatId: string;
-  question: string;
-  /** Absent until the search has ended. */
-  found?: Found;
-}
+import { searchSite, searchTools } from "./search-tool.ts";
+import type { Searched } from "./searched.ts";
 
 export type Search = ReturnType<typeof useSearch>;
 
