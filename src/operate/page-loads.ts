@@ -7,7 +7,7 @@ const UNCERTAIN = "tabloop:uncertain-step";
 
 type Note = { callId: string; action: string; address: string };
 
-/** Without session storage a run does not know its tab either, so nothing more is lost. */
+/** Errors are ignored: without session storage, a run cannot find its tab after a page load anyway. */
 function withStorage<Value>(use: (storage: Storage) => Value): Value | undefined {
   try {
     return use(sessionStorage);
@@ -36,7 +36,10 @@ export function loadedThisPage(callId: string): boolean {
   return false;
 }
 
-/** The journal's guard on repeats cannot know a click again, since its reference changes with each load. */
+/**
+ * Whether a reload cut this action off, so that its outcome is unknown. The journal cannot recognize a repeated click,
+ * since the element's reference changes with each load.
+ */
 export function isUncertain(action: string): boolean {
   return withStorage((storage) => storage.getItem(UNCERTAIN)) === action;
 }

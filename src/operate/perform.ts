@@ -20,7 +20,7 @@ import { type Step, stepInWords } from "./step.ts";
 import { ancestry, closest, focusedElement, IGNORED, is, isOnPage } from "./tree.ts";
 
 /** How long the ring shows before the action, which may take the element away. */
-const LEAD_MS = 100;
+const HIGHLIGHT_FIRST_MS = 100;
 /** Suggestions and menus usually wait 300 ms for the typing or the pointer to stop. */
 const DEBOUNCED_MS = 450;
 const MAY_SUGGEST = "[role=combobox],[aria-autocomplete],[type=search],[autocomplete=off]";
@@ -41,15 +41,15 @@ let lastUsed: HTMLElement | undefined;
 
 export async function performStep(step: Step, call: Call): Promise<Performed> {
   const words = stepInWords(step);
-  const first = aim(step);
+  const first = prepare(step);
   if (step.ref) highlight(surfaceOf(first.element));
   if (step.do === "hover" || step.do === "click") await enableHoverStyles(first.element);
-  if (!document.hidden) await sleep(LEAD_MS, call.signal);
+  if (!document.hidden) await sleep(HIGHLIGHT_FIRST_MS, call.signal);
   if (visitorHasActed())
     throw new Error("The user clicked or typed on the page, so it was not run. Ask them before you go on.");
 
   // The page has had time to change, so it is checked again. From here to the action, nothing waits.
-  const { element, touched, act } = aim(step);
+  const { element, touched, act } = prepare(step);
   const isMarked = step.do !== "scroll" && touched.some((each) => closest(each, CONFIRM));
   const isRepeat = step.do === "click" && isUncertain(words);
   if (step.do === "click" && isSubmitter(element) && isMarked) {
@@ -58,14 +58,14 @@ export async function performStep(step: Step, call: Call): Promise<Performed> {
     return { held: holdForm(element.form, element, () => element.click()) };
   }
   if (isMarked || isRepeat) {
-    const proceed = (signal: AbortSignal) => aim(step, element).act(signal);
-    return { held: { words, element, isGuarded: true, proceed } };
+    const proceed = (signal: AbortSignal) => prepare(step, element).act(signal);
+    return { held: { words, element, alwaysNeedsApproval: true, proceed } };
   }
   const isDebounced = step.do === "hover" || (step.do === "fill" && element.matches(MAY_SUGGEST));
-  return watched({ element, action: words, quietMs: isDebounced ? DEBOUNCED_MS : QUIET_MS, act }, call);
+  return actAndSettle({ element, action: words, quietMs: isDebounced ? DEBOUNCED_MS : QUIET_MS, act }, call);
 }
 
-/** As far as can be told beforehand. */
+/** Whether a step will be held back for approval, as far as its element shows before it runs. */
 export function willBeHeld({ do: action, ref }: Step): boolean {
   const element = ref && elementOf(ref);
   if (!element || action === "scroll") return false;
@@ -77,10 +77,10 @@ export function willBeHeld({ do: action, ref }: Step): boolean {
 export function performHeld(held: Held, action: string, call: Call): Promise<Performed> {
   watchVisitor();
   highlight(held.element);
-  return watched({ element: held.element, action, quietMs: QUIET_MS, act: held.proceed, approved: held }, call);
+  return actAndSettle({ element: held.element, action, quietMs: QUIET_MS, act: held.proceed, approved: held }, call);
 }
 
-interface Aim {
+interface Prepared {
   element: HTMLElement;
   /** All that the action reaches: the element, what lies under the pointer, and the control of a label. */
   touched: HTMLElement[];
@@ -88,7 +88,7 @@ interface Aim {
 }
 
 /** Finds a step's element and brings it into view. Throws if a person could not do the step, or the assistant may not. */
-function aim({ do: action, ref, value = "" }: Step, focused = focusedElement() ?? lastUsed): Aim {
+function prepare({ do: action, ref, value = "" }: Step, focused = focusedElement() ?? lastUsed): Prepared {
   const named = ref ? resolve(ref) : undefined;
   if (action === "scroll") {
     return { element: named ?? document.body, touched: [], act: () => scroll(named, value) };
@@ -122,7 +122,7 @@ function aim({ do: action, ref, value = "" }: Step, focused = focusedElement() ?
   return { element, touched, act };
 }
 
-interface Watched {
+interface Action {
   element: HTMLElement;
   action: string;
   quietMs: number;
@@ -131,7 +131,7 @@ interface Watched {
 }
 
 /** Acts, and waits for the page to settle. If the action loads another page, this never returns. */
-async function watched({ element, action, quietMs, act, approved }: Watched, call: Call): Promise<Performed> {
+async function actAndSettle({ element, action, quietMs, act, approved }: Action, call: Call): Promise<Performed> {
   const done = new AbortController();
   const signal = AbortSignal.any([call.signal, done.signal]);
   signal.throwIfAborted();

@@ -11,10 +11,11 @@ interface Reference {
   element: WeakRef<HTMLElement>;
   /** For a person: `the button "Pay now"`. */
   words: string;
-  meaning: string;
+  /** Its role, name and link. */
+  identity: string;
   surroundings: string;
   /** Only its surroundings tell it from others, as with the "Delete" of each row in a list. */
-  hasNamesakes: boolean;
+  hasDuplicates: boolean;
 }
 
 const COUNTER_KEY = "tabloop:references";
@@ -42,7 +43,7 @@ function newRef(): string {
   return `e${lastNumber}`;
 }
 
-function meaningOf(element: HTMLElement): string {
+function identityOf(element: HTMLElement): string {
   const role = controlRole(element);
   const name = nameOf(element) || (role || element.scrollHeight > element.clientHeight ? "" : firstText(element));
   return JSON.stringify([role, name, element.getAttribute("href")]);
@@ -56,22 +57,22 @@ export function referenceTo(element: HTMLElement, words: string): string {
     ref,
     element: new WeakRef(element),
     words,
-    meaning: meaningOf(element),
+    identity: identityOf(element),
     surroundings: surroundingText(element),
-    hasNamesakes: false,
+    hasDuplicates: false,
   };
   byRef.set(ref, reference);
   byElement.set(element, reference);
   return ref;
 }
 
-/** Takes the controls of one view. */
-export function noteNamesakes(elements: Element[]): void {
+/** Marks those of one view's controls that share their role, name and link with another. */
+export function markDuplicates(elements: Element[]): void {
   const first = new Map<string, Reference>();
   for (const reference of elements.flatMap((element) => byElement.get(element) ?? [])) {
-    const namesake = first.get(reference.meaning);
-    if (namesake) namesake.hasNamesakes = reference.hasNamesakes = true;
-    else first.set(reference.meaning, reference);
+    const duplicate = first.get(reference.identity);
+    if (duplicate) duplicate.hasDuplicates = reference.hasDuplicates = true;
+    else first.set(reference.identity, reference);
   }
 }
 
@@ -88,8 +89,8 @@ export function hasReference(element: Element): boolean {
 export function inWords(subject: string | Element): string {
   const reference = typeof subject === "string" ? byRef.get(subject) : byElement.get(subject);
   if (!reference) return typeof subject === "string" ? subject : quote(firstText(subject) || `<${subject.localName}>`);
-  const { words, surroundings, hasNamesakes } = reference;
-  return hasNamesakes && surroundings && !words.includes(surroundings) ? `${words} at ${quote(surroundings)}` : words;
+  const { words, surroundings, hasDuplicates } = reference;
+  return hasDuplicates && surroundings && !words.includes(surroundings) ? `${words} at ${quote(surroundings)}` : words;
 }
 
 /** Throws unless the element is still what the model saw. */
@@ -100,8 +101,8 @@ export function resolve(ref: string): HTMLElement {
     throw new Error(`${ref} is not on the page any more, or never was. Use a reference from the latest view.`);
   }
   // Frameworks reuse a list's elements for other items.
-  const isInList = reference.hasNamesakes || closest(element, "li,tr");
-  if (meaningOf(element) !== reference.meaning || (isInList && surroundingText(element) !== reference.surroundings)) {
+  const isInList = reference.hasDuplicates || closest(element, "li,tr");
+  if (identityOf(element) !== reference.identity || (isInList && surroundingText(element) !== reference.surroundings)) {
     throw new Error(`${ref} has changed since you saw it. Check what it is now.`);
   }
   return element;

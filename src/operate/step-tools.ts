@@ -21,7 +21,7 @@ const TIMEOUT_MS = 60_000;
 
 /** Tells this load of the page from any other. */
 let pageId: string | undefined;
-/** By the input of the call that will finish each. */
+/** The held actions, by the input of the call that will finish each. */
 const waiting = new Map<string, Held>();
 
 function toResult({ held, remark }: Performed): StepResult {
@@ -83,7 +83,7 @@ export function stepTools(formsNeedApproval: boolean): Tool[] {
     needsApproval: (input) =>
       formsNeedApproval ||
       isUncertain(actionOf(input)) ||
-      Boolean(waiting.get(canonicalJson(input))?.isGuarded ?? true),
+      (waiting.get(canonicalJson(input))?.alwaysNeedsApproval ?? true),
     run: finish,
   };
 

@@ -44,6 +44,11 @@ export function ancestry(element: Element): HTMLElement[] {
   return path;
 }
 
+/** The documents and shadow roots that the element lies in, innermost first. */
+export function rootsAround(element: Element): (Document | ShadowRoot)[] {
+  return [...new Set(ancestry(element).map(rootOf))];
+}
+
 export function closest(element: Element, selector: string): HTMLElement | undefined {
   return ancestry(element).find((each) => each.matches(selector));
 }
@@ -57,7 +62,7 @@ export function isRendered(element: Element): boolean {
   return element.checkVisibility({ visibilityProperty: true });
 }
 
-/** Where the keyboard's focus is, unless that is nowhere or out of bounds. */
+/** Where the keyboard's focus is, unless no element has it or that element is ignored. */
 export function focusedElement(root: Document | ShadowRoot = document): HTMLElement | undefined {
   const element = root.activeElement as HTMLElement | null;
   if (!element || element.matches("body:not([contenteditable])") || closest(element, IGNORED)) return undefined;

@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import { refuse } from "../core/options.ts";
+import { serialQueue } from "../core/time.ts";
 import type { Agent } from "../index.ts";
 import { closest, IGNORED } from "../operate/tree.ts";
 import { formOf } from "./form-tool.ts";
@@ -22,7 +23,7 @@ export async function connectWebMcp(agent: Pick<Agent, "addTools">): Promise<() 
   const connection = new AbortController();
   const added = new Map<string, { declared: string; view: Window; remove(): void }>();
 
-  function adopt(listed: PageTool[], context: ModelContext): void {
+  function syncTools(listed: PageTool[], context: ModelContext): void {
     const wanted = new Map(listed.filter(isUsable).map((tool) => [tool.name, tool]));
     for (const [name, { declared, view, remove }] of added) {
       const tool = wanted.get(name);
@@ -46,20 +47,18 @@ export async function connectWebMcp(agent: Pick<Agent, "addTools">): Promise<() 
     }
   }
 
-  let updating = Promise.resolve();
-  const update = () => {
-    updating = updating
-      .then(() => context.getTools())
-      .then((listed) => adopt(connection.signal.aborted ? [] : listed, context))
-      .catch((error) => console.warn(`Tabloop could not read the page's tools. ${messageOf(error)}`));
-    return updating;
-  };
+  const enqueue = serialQueue();
+  const update = () =>
+    enqueue(async () => {
+      const listed = await context.getTools();
+      syncTools(connection.signal.aborted ? [] : listed, context);
+    }).catch((error) => console.warn(`Tabloop could not read the page's tools. ${messageOf(error)}`));
   context.addEventListener("toolchange", update, { signal: connection.signal });
   await update();
 
   return () => {
     connection.abort();
-    adopt([], context);
+    syncTools([], context);
   };
 }
 

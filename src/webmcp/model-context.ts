@@ -31,7 +31,7 @@ export function modelContext(): ModelContext | undefined {
 
 const EXPOSED: unique symbol = Symbol.for("tabloop.webmcp.exposed");
 
-/** The names that `exposeWebMcp` has registered in a window, by any copy of Tabloop. They are not taken back in. */
+/** The names that `exposeWebMcp` has registered in a window, by any copy of Tabloop. `connectWebMcp` skips them. */
 export function exposedNames(view: Window & { [EXPOSED]?: Set<string> }): Set<string> {
   view[EXPOSED] ??= new Set();
   return view[EXPOSED];

@@ -1,6 +1,7 @@
 // Giving a control a value.
 
-import { isOffered, listOptions } from "../see/describe.ts";
+import { sleep } from "../../core/time.ts";
+import { isOffered, listOptions, MAX_OPTIONS } from "../see/describe.ts";
 import { oneLine, quote } from "../text.ts";
 import { nextTask, yieldIfDue } from "../time-slice.ts";
 import { is, windowOf } from "../tree.ts";
@@ -83,7 +84,7 @@ async function replaceContent(element: HTMLElement, value: string, spot: Spot): 
   focus(element);
   windowOf(element).getSelection()?.selectAllChildren(element);
   // Editors learn of the selection from an event that comes later.
-  await new Promise((resolve) => setTimeout(resolve, 20));
+  await sleep(20);
   editContent(element, value || null);
 }
 
@@ -102,7 +103,7 @@ function choose(select: HTMLSelectElement, value: string): void {
     if (option) return option;
     const similar = options.filter(({ label }) => plain(label).includes(plain(text).slice(0, 3)));
     throw new Error(
-      `It has no option ${quote(text)}. Choose from ${listOptions(similar.length > 0 && options.length > 40 ? similar : options)}.`,
+      `It has no option ${quote(text)}. Choose from ${listOptions(similar.length > 0 && options.length > MAX_OPTIONS ? similar : options)}.`,
     );
   });
   focus(select);

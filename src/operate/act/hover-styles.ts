@@ -2,14 +2,14 @@
 
 import { EXTENDED_HOVER, HOVER, HOVER_ATTRIBUTE, styleRulesOf, togglesVisibility } from "../style-rules.ts";
 import { yieldIfDue } from "../time-slice.ts";
-import { ancestry, rootOf } from "../tree.ts";
+import { rootsAround } from "../tree.ts";
 
 let marked: Element[] = [];
 let isEnabled = false;
 
-/** Lets the rules that show something on hover match the attribute too. Edited in place, they keep their rank. */
+/** Lets the rules that show something on hover match the attribute too. Edited in place, they keep their place in the cascade. */
 export async function enableHoverStyles(element: Element): Promise<void> {
-  for (const root of new Set(ancestry(element).map(rootOf))) {
+  for (const root of rootsAround(element)) {
     for (const rule of await styleRulesOf(root)) {
       await yieldIfDue();
       const { selectorText } = rule;

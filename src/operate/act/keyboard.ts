@@ -95,12 +95,7 @@ export function setValue(field: TextField, value: string): void {
   );
 }
 
-export function sendInput(
-  element: Element,
-  type: "beforeinput" | "input",
-  inputType: string,
-  data: string | null,
-): boolean {
+function sendInput(element: Element, type: "beforeinput" | "input", inputType: string, data: string | null): boolean {
   const init = { bubbles: true, composed: true, cancelable: type === "beforeinput", inputType, data };
   return element.dispatchEvent(new (windowOf(element).InputEvent)(type, init));
 }

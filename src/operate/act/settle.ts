@@ -1,7 +1,7 @@
 // Waiting for the page to finish what a step set off.
 
 import { sleep } from "../../core/time.ts";
-import { ancestry, rootOf, windowOf } from "../tree.ts";
+import { rootsAround, windowOf } from "../tree.ts";
 import { HIGHLIGHT_ID } from "./highlight.ts";
 import { replaceUntil } from "./replace.ts";
 
@@ -22,7 +22,7 @@ export interface Activity {
 
 /** Watches changes, animations, requests and navigations around `element`, until `signal` aborts. */
 export function watchActivity(element: Element, signal: AbortSignal): Activity {
-  const roots = [...new Set(ancestry(element).map(rootOf))];
+  const roots = rootsAround(element);
   let lastChange = 0;
   let lastResponse = 0;
   let requests = 0;

@@ -4,7 +4,7 @@
 import { sameJson } from "../../core/json.ts";
 import { replaceUntil } from "../act/replace.ts";
 import { isForeign } from "../address.ts";
-import { ancestry, closest, is, isElement, isOnPage, rootOf, windowOf } from "../tree.ts";
+import { closest, is, isElement, isOnPage, rootsAround, windowOf } from "../tree.ts";
 import {
   fieldsOf,
   isSubmitter,
@@ -18,13 +18,13 @@ import { visitorHasActed } from "./visitor.ts";
 
 export const CONFIRM = "[data-tabloop-confirm]";
 
-/** Something that has not happened yet. */
+/** An action that was held back, until the visitor or the option `approval` allows it. */
 export interface Held {
   /** What will happen, for the visitor. */
   words: string;
   element: HTMLElement;
-  /** It needs approval whatever the setting. */
-  isGuarded: boolean;
+  /** Whatever the option `approval` says. */
+  alwaysNeedsApproval: boolean;
   form?: { element: HTMLFormElement; submission: Submission };
   /** It is known to lead to another origin. */
   leaves?: boolean;
@@ -39,7 +39,8 @@ export function holdForm(form: HTMLFormElement, submitter: Submitter | null, sen
   return {
     words: submissionInWords(submission),
     element,
-    isGuarded: leaves || Boolean(closest(element, CONFIRM) ?? closest(form, CONFIRM) ?? form.querySelector(CONFIRM)),
+    alwaysNeedsApproval:
+      leaves || Boolean(closest(element, CONFIRM) ?? closest(form, CONFIRM) ?? form.querySelector(CONFIRM)),
     form: { element: form, submission },
     proceed() {
       const isSame =
@@ -51,7 +52,7 @@ export function holdForm(form: HTMLFormElement, submitter: Submitter | null, sen
 }
 
 function holdDeparture(element: HTMLElement, address: string, proceed: () => unknown): Held {
-  return { words: `Leave this site for ${address}`, element, isGuarded: true, leaves: true, proceed };
+  return { words: `Leave this site for ${address}`, element, alwaysNeedsApproval: true, leaves: true, proceed };
 }
 
 /**
@@ -72,7 +73,7 @@ export function intercept(
     report(found);
   };
 
-  /** The page's own handlers may disable the fields, so only the first look compares their values. */
+  /** The page's own handlers may disable the fields, so their values are compared only until a submit event has passed. */
   let hasPassed = false;
   function maySend(form: HTMLFormElement, submitter: Submitter | null): boolean {
     const { identity } = submissionOf(form, submitter);
@@ -111,7 +112,7 @@ export function intercept(
 
   view.addEventListener("click", onClick, options);
   // A submit event does not leave its shadow root.
-  for (const root of new Set(ancestry(element).map(rootOf))) {
+  for (const root of rootsAround(element)) {
     ((root as Document).defaultView ?? root).addEventListener("submit", onSubmit, options);
   }
   // This method sends no event.

@@ -9,7 +9,7 @@ import { hintsOf, nameOf } from "./name.ts";
 import { isScrollable, SCROLLABLE } from "./role.ts";
 
 const MAX_VALUE = 1000;
-const MAX_OPTIONS = 40;
+export const MAX_OPTIONS = 40;
 
 export function describeControl(element: HTMLElement, role: string, text: string): string {
   const name = oneLine(text) || nameOf(element);

@@ -1,6 +1,6 @@
 // The page as the text that a model reads.
 
-import { noteNamesakes } from "../references.ts";
+import { markDuplicates } from "../references.ts";
 import { oneLine, quote } from "../text.ts";
 import { yieldIfDue } from "../time-slice.ts";
 import { ancestry, closest, rootOf, windowOf } from "../tree.ts";
@@ -29,7 +29,7 @@ export async function viewPage(from?: number): Promise<string> {
     if (room < 0 && shown.size > 0) break;
     shown.set(index, text);
   }
-  noteNamesakes([...shown.keys()].flatMap((index) => (lines[index]?.role ? lines[index].element : [])));
+  markDuplicates([...shown.keys()].flatMap((index) => (lines[index]?.role ? lines[index].element : [])));
 
   const heading = `Page ${quote(oneLine(document.title, 120))} at ${oneLine(location.href, 300)}`;
   const notice = modal ? ["A dialog is open, and only it can be used:"] : [];
