@@ -31,7 +31,7 @@ export function assistantApp(): Plugin {
         files.set(fileName, source);
       }
       const entries = [...files]
-        .filter(([name]) => !/wllama.*\.wasm$/.test(name))
+        .filter(([name]) => !name.endsWith(".wasm"))
         .map(([name, source]) => ({ url: `../../${name}`, revision: hash("sha1", source) }));
       const define = { APP_FILES: JSON.stringify(entries), "process.env.NODE_ENV": '"production"' };
       const { code } = await bundleWorker(`${folder}/service-worker.ts`, define);

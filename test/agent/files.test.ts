@@ -20,7 +20,11 @@ test.each([
 });
 
 test.each([
-  ["in Latin-1", csv(Buffer.from("Café;3", "latin1"), "application/vnd.ms-excel"), /"costs.csv" is not UTF-8 text/],
+  [
+    "in Latin-1",
+    csv(Buffer.from("Café;3", "latin1"), "application/vnd.ms-excel"),
+    /"costs.csv" is text in an encoding other than UTF-8/,
+  ],
   ["in UTF-16 with no mark", csv(Buffer.from("a;b", "utf16le")), /Save it as UTF-8/],
   ["past the limit", csv(new Uint8Array(51 * 2 ** 20)), /"costs.csv" is 51.0 MB, and the limit for a file is 50 MB/],
 ])("a file %s is refused with the cause, and nothing is sent", async (_, file, message) => {

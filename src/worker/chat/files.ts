@@ -43,7 +43,7 @@ async function readFile(part: FilePart, blob: Blob, maxChars: number): Promise<A
   }
   if (TEXT_TYPE.test(mediaType) || TEXT_NAME.test(name) || (!mediaType && !bytes.some(isControl))) {
     refuse(
-      `"${name}" is not UTF-8 text, and would be garbled: it has another encoding, or NUL bytes. Save it as UTF-8, and attach it again.`,
+      `"${name}" is text in an encoding other than UTF-8, or has NUL bytes, and would be garbled. Save it as UTF-8, and attach it again.`,
     );
   }
   // What calls itself a PDF and is none would be refused by the provider.
