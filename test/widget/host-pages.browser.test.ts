@@ -6,6 +6,7 @@ import {
   ask,
   button,
   eventually,
+  field,
   focused,
   gate,
   html,
@@ -120,6 +121,24 @@ test("with `router`, a link in an answer goes through htmx, and with no `system`
   await arrives(page, "Two");
   expect(await page.evaluate(() => [location.pathname, window.sameWindow])).toEqual(["/two", true]);
   expect(world.server.requests[0].system).toContain(new URL(world.site.url).host);
+});
+
+test("after go_to_page the visitor types on, though the router gives a heading the focus", async () => {
+  world.server.answer = ({ step }) =>
+    step ? "Here." : { calls: [{ name: "go_to_page", input: { url: "/next.html" } }] };
+  const router = `<main><h2 tabindex="-1">One</h2></main><script>
+    addEventListener("click", (event) => {
+      if (!event.target.href) return;
+      event.preventDefault();
+      history.pushState(null, "", event.target.href);
+      Object.assign(document.querySelector("main h2"), { textContent: "Two" }).focus();
+    });
+  </script>`;
+  const page = await world.visit(router + scriptTag(world.owner({ router: "", tools: "navigate" })));
+  await press(page, "Open the assistant");
+  await ask(page, "Take me there");
+  await page.keyboard.type("Thanks");
+  expect([await page.locator("main h2").textContent(), await field(page).inputValue()]).toEqual(["Two", "Thanks"]);
 });
 
 test("under Lenis, the wheel moves the chat when it is over the chat, and else the page", async () => {

@@ -5,6 +5,7 @@ import type { Tool } from "../define.ts";
 import { loadPage } from "./load.ts";
 import { openPageNote } from "./open-page-note.ts";
 import { clickLinkTo, route } from "./router.ts";
+import { keepTypingFocus } from "./typing-focus.ts";
 
 export interface NavigateToolOptions {
   /**
@@ -24,7 +25,9 @@ export function navigateTool(options: NavigateToolOptions = {}): Tool {
   checkOptions("navigateTool()", options, { router: either(BOOLEAN, FUNCTION) });
   const { router } = options;
 
-  function go(url: string): unknown {
+  const go = (url: string) => keepTypingFocus(() => open(url));
+
+  function open(url: string): unknown {
     // A saved address may have come with an imported chat.
     if (!url.startsWith(`${location.origin}/`)) return undefined;
     const [page, fragment] = url.split("#");
