@@ -65,13 +65,14 @@ test("a call has a card from its name on, and each approval is decided on its ow
   expect(world.server.requests.at(-1).results).toEqual([expect.stringMatching(/denied|declined/i), "saved"]);
 });
 
-test("Stop keeps what came, and Try again replaces it", async () => {
-  world.server.answer = () => ({ text: "One two three", pause: (_, index) => index === 2 && gate() });
+test("Stop keeps what came as it was shown, and Try again replaces it", async () => {
+  world.server.answer = () => ({ text: "One **two three**", pause: (_, index) => index === 2 && gate() });
   const page = await world.inline();
   await say(page, "Count");
   await sees(page, "One two");
   await press(page, "Stop");
   await sees(page, "Cut short");
+  expect(await lastAnswer(page).innerHTML()).toBe("<p>One <strong>two</strong></p>");
   world.server.answer = () => "Again.";
   await press(page, "Try again");
   await eventually(() => part(page, "model").last().textContent()).toBe("test-model");

@@ -29,11 +29,12 @@ interface MessageProps {
 export const MessageView = memo((props: MessageProps) => {
   const { strings, report } = useWidget();
   const { chat, message, place, actions } = props;
-  const { role, parts, queued, url, unreadFiles } = message;
+  const { role, parts, queued, url, unreadFiles, incomplete } = message;
   const childrenOf = groupByParent(parts);
 
   function draw(part: Part, index: number) {
-    const whole = place !== "live" || index < parts.length - 1;
+    // An answer that was cut short stays as it was last shown, without its half-written marks.
+    const whole = (place !== "live" && !incomplete) || index < parts.length - 1;
     switch (part.type) {
       case "image":
         return <Picture image={part} label={strings.image} />;
