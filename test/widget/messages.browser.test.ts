@@ -140,8 +140,11 @@ test("an edit warns of effects, keeps its text and its files, and replaces or br
     { role: "user", text: expect.stringMatching(/kettle.*Lisbon/s), images: ["image/png"] },
   ]);
 
+  const firstBranch = await page.evaluate(() => document.querySelector("tabloop-chat").chat.id);
+  await press(page, "Branch from here");
+  await page.waitForFunction((id) => document.querySelector("tabloop-chat").chat.id !== id, firstBranch);
   await press(page, "Chats");
-  await page.getByText("Branch: Paris").waitFor();
+  await eventually(() => page.getByText("Branch: Paris", { exact: true }).count()).toBe(2);
   await page.getByRole("button", { name: /^Paris/ }).click();
   await eventually(() => userTexts(page)).toEqual(["Paris"]);
   await press(page, "Edit");
@@ -159,7 +162,7 @@ test("an edit warns of effects, keeps its text and its files, and replaces or br
   await eventually(() => userTexts(page)).toEqual(["Rome"]);
   expect(
     await page.evaluate(async () => (await document.querySelector("tabloop-chat").agent.chats.list()).length),
-  ).toBe(3);
+  ).toBe(4);
   expect(await button(page, "Helpful").count()).toBe(0);
 });
 

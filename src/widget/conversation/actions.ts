@@ -90,7 +90,8 @@ export function chatActions(chat: Chat, context: Context, view: View) {
     const branch = await chat.fork(messageId);
     // It begins with its original's title, and the list could not tell the two apart.
     const listed = (await agent.chats.list()).find(({ id }) => id === branch.id);
-    if (listed) await agent.chats.rename(branch.id, format(strings.branchTitle, listed.title));
+    const isMarked = strings.branchTitle.split("{}").every((mark) => listed?.title.includes(mark));
+    if (listed && !isMarked) await agent.chats.rename(branch.id, format(strings.branchTitle, listed.title));
     view.onBranch(branch);
     showChat(branch);
     return branch;
