@@ -4,7 +4,7 @@ export function focusedIn(root: HTMLElement): HTMLElement | null {
 }
 
 /** Whether nothing on the page has the focus, so that the widget takes it from no one. */
-export function isFocusFree(): boolean {
+function isFocusFree(): boolean {
   return document.activeElement === document.body;
 }
 

@@ -12,7 +12,7 @@ const EXCERPT_LENGTH = 240;
 export async function searchSite(tool: Tool, query: string): Promise<Found> {
   const output = await tool.run({ query }, {} as ToolContext);
   // With no match, the tool gives a sentence for the model.
-  const results: (SiteSearchResult & { note?: string })[] = Array.isArray(output) ? output : [];
+  const results: SiteSearchResult[] = Array.isArray(output) ? output : [];
   return {
     results: results.map(({ url, title, excerpt }) => ({
       url,

@@ -6,7 +6,7 @@ import { Icon, type IconName } from "../icon.tsx";
 import { BatchDecision } from "./call-batch.tsx";
 import { type ChildrenOf, chooseRows, countsOf, PAGE } from "./call-children.ts";
 import { CallDetails, programOf } from "./call-details.tsx";
-import { callLabel, isAboutPage } from "./call-label.ts";
+import { callLabel, isAboutPage, stateLabel } from "./call-label.ts";
 import { useWholeResult } from "./call-result.ts";
 import { memo } from "./memo.tsx";
 import { Question } from "./question.tsx";
@@ -80,7 +80,7 @@ const CallCard = memo(({ chat, call }: { chat: Chat; call: ToolPart }) => {
   const asks = state === "approval";
   const showsWholeLabel = asks || state === "question" || name === "ask_user" || name === "send_form";
   const label = callLabel(call, strings);
-  const status = strings[state === "streaming" ? "running" : state];
+  const status = stateLabel(state, strings);
   const time = startedAt && endedAt ? ` · ${duration(endedAt - startedAt, locale)}` : "";
 
   /** Moves the focus from a control that is about to go, to the nearest thing that stays. */

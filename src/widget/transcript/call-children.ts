@@ -2,6 +2,7 @@
 
 import type { ToolPart } from "tabloop";
 import { type AllStrings, format } from "../strings/index.ts";
+import { stateLabel } from "./call-label.ts";
 
 /** The calls of a message, by the id of the call that made them. */
 export type ChildrenOf = ReadonlyMap<string, ToolPart[]>;
@@ -26,7 +27,7 @@ export function chooseRows(children: ToolPart[], childrenOf: ChildrenOf, most: n
 export function countsOf(children: ToolPart[], strings: AllStrings, locale: string): string {
   const counts = new Map<string, number>();
   for (const { state } of children) {
-    const status = strings[state === "streaming" ? "running" : state];
+    const status = stateLabel(state, strings);
     counts.set(status, (counts.get(status) ?? 0) + 1);
   }
   const byStatus = [...counts].map(([status, count]) => `${status.replace("…", "")}: ${count.toLocaleString(locale)}`);

@@ -52,6 +52,11 @@ export function callLabel(call: ToolPart, strings: AllStrings): string {
   return action ? format(strings[action], collection.replaceAll("_", " ")) : collection;
 }
 
+/** A call's state in words. To the visitor, one whose arguments still stream is running. */
+export function stateLabel(state: ToolPart["state"], strings: AllStrings): string {
+  return strings[state === "streaming" ? "running" : state];
+}
+
 /** Whether it operates the page. Its label then says in words what its input says in references such as e12. */
 export function isAboutPage({ name, label, parentId }: ToolPart): boolean {
   return !!label && (name === "use_page" || (!!parentId && (name === "send_form" || name === "confirm_step")));

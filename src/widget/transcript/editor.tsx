@@ -11,7 +11,7 @@ import { IconButton } from "../icon.tsx";
 import { isEscape } from "../keyboard.ts";
 import { textOf } from "../message-text.ts";
 import { format } from "../strings/index.ts";
-import { callLabel } from "./call-label.ts";
+import { callLabel, stateLabel } from "./call-label.ts";
 
 const MOST_EFFECTS = 5;
 
@@ -118,7 +118,7 @@ function Consequences({ id, chat, messageId }: { id: string; chat: Chat; message
             {effects.slice(0, MOST_EFFECTS).map((call) => (
               <li key={call.callId}>
                 {callLabel(call, strings).split("\n")[0]}
-                {call.state !== "done" && ` · ${strings[call.state === "streaming" ? "running" : call.state]}`}
+                {call.state !== "done" && ` · ${stateLabel(call.state, strings)}`}
               </li>
             ))}
             {effects.length > MOST_EFFECTS && <li>{format(strings.moreEffects, effects.length - MOST_EFFECTS)}</li>}
