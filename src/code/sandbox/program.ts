@@ -35,7 +35,7 @@ export class Program {
   readonly #setup: ProgramSetup;
   readonly #calls: Calls;
   /** What prelude.js returns. */
-  readonly #inside: QuickJSHandle;
+  readonly #prelude: QuickJSHandle;
   readonly #log: string[] = [];
   #logChars = 0;
   #now: number;
@@ -63,7 +63,7 @@ export class Program {
     const install = vm.unwrapResult(
       vm.evalCode(`{${prelude}\ninstall}`, "prelude.js", { type: "global", strict: true }),
     );
-    this.#inside = vm.unwrapResult(vm.callFunction(install, vm.undefined, host));
+    this.#prelude = vm.unwrapResult(vm.callFunction(install, vm.undefined, host));
   }
 
   start(): Turn {
@@ -90,7 +90,7 @@ export class Program {
       try {
         work();
         unwrap(engine.vm.runtime.executePendingJobs());
-        return this.#standing();
+        return this.#outcomeOfTurn();
       } catch (error) {
         return { error: explainFailure(this.#failureOf(error), this.#setup.code, this.#log.join("\n")) };
       }
@@ -99,7 +99,7 @@ export class Program {
     return turn;
   }
 
-  #standing(): Turn {
+  #outcomeOfTurn(): Turn {
     const { vm, breach, computedMs } = this.#engine;
     const state = vm.getPromiseState(this.#promise ?? vm.undefined);
     if (state.type === "rejected") throw new Thrown(state.error);
@@ -122,7 +122,7 @@ export class Program {
   }
 
   #failureOf(error: unknown): Failure {
-    const { message, stack } = error instanceof Thrown ? this.#describe(error) : describeOwn(error);
+    const { message, stack } = error instanceof Thrown ? this.#describe(error) : describeWorkerError(error);
     const { breach, outOfMemory } = this.#engine;
     if (breach) return { message: breach, stack };
     if (/^InternalError: (out of memory|string too long)/.test(message)) return { message: outOfMemory, stack };
@@ -139,7 +139,7 @@ export class Program {
   }
 
   #invoke(method: "run" | "settle" | "describe", argument: QuickJSHandle): QuickJSHandle {
-    return unwrap(this.#engine.vm.callMethod(this.#inside, method, [argument]));
+    return unwrap(this.#engine.vm.callMethod(this.#prelude, method, [argument]));
   }
 
   #write(line: string): void {
@@ -155,6 +155,6 @@ function unwrap<Value>(result: { value: Value; error?: undefined } | { error: Qu
 }
 
 /** A failure that the worker found: a broken rule, a syntax error, or the overflow of the browser's own stack. */
-function describeOwn(error: unknown): Failure {
+function describeWorkerError(error: unknown): Failure {
   return { message: String(error), stack: error instanceof Error ? error.stack : undefined };
 }

@@ -8,12 +8,12 @@ const MAX_REFRESHES = 5;
 /** A page at its address after redirects. HTML is parsed, and other text is not. */
 export type Loaded = { url: string; content: Document | string };
 
-/** Why there is no page. `isLasting` says that asking again would not help. */
-export type NotLoaded = { error: string; isLasting: boolean };
+/** Why there is no page. `isPermanent` says that asking again would not help. */
+export type NotLoaded = { error: string; isPermanent: boolean };
 
 /** Fetches a page of this origin. No request goes to another origin, by redirect either. */
 export async function loadPage(address: string, init: RequestInit, refreshes = 0): Promise<Loaded | NotLoaded> {
-  if (!address.startsWith(`${location.origin}/`)) return { error: "it leads to another site", isLasting: true };
+  if (!address.startsWith(`${location.origin}/`)) return { error: "it leads to another site", isPermanent: true };
   try {
     const response = await fetch(address, { ...init, mode: "same-origin" });
     const { url, ok, status, headers } = response;
@@ -21,7 +21,7 @@ export async function loadPage(address: string, init: RequestInit, refreshes = 0
     // Some hosts know no type for Markdown.
     if (!ok || !(/^text\/|html/i.test(type) || url.endsWith(".md"))) {
       await response.body?.cancel();
-      return { error: ok ? "it is not text" : `HTTP ${status}`, isLasting: status < 500 && status !== 429 };
+      return { error: ok ? "it is not text" : `HTTP ${status}`, isPermanent: status < 500 && status !== 429 };
     }
     const text = decodeBody(await response.arrayBuffer(), type);
     if (!/html/i.test(type)) return { url, content: text };
@@ -32,11 +32,11 @@ export async function loadPage(address: string, init: RequestInit, refreshes = 0
     const next = /[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(headers.get("refresh") ?? meta?.content ?? "")?.[1];
     const target = next && new URL(next, url).href;
     if (!target || target === url) return { url, content };
-    if (refreshes === MAX_REFRESHES) return { error: "it redirects in a loop", isLasting: true };
+    if (refreshes === MAX_REFRESHES) return { error: "it redirects in a loop", isPermanent: true };
     return await loadPage(target, init, refreshes + 1);
   } catch (error) {
-    if (error instanceof RangeError) return { error: "its charset is unknown", isLasting: true };
-    return { error: "it cannot be reached, or it redirects to another site", isLasting: false };
+    if (error instanceof RangeError) return { error: "its charset is unknown", isPermanent: true };
+    return { error: "it cannot be reached, or it redirects to another site", isPermanent: false };
   }
 }
 

@@ -60,7 +60,7 @@ export class Crawl {
       }
       const task = pages.read(url).then((page) => {
         reading.delete(task);
-        if (page.isPassing && !this.read.has(url)) this.#queue.push(url);
+        if (page.isTransient && !this.read.has(url)) this.#queue.push(url);
         this.read.set(url, page);
         this.#add(page.links ?? []);
         if (page.sections.length) this.#onText();

@@ -23,7 +23,8 @@ async function sectionsShownFor(url: string, pages: Pages): Promise<Section[]> {
   const [, stem, index] = /^(.*?)(\/index)?(?:\.html)?\.mdx?$/.exec(url) ?? [];
   if (!stem) return (await pages.read(url)).sections;
   // The ending that other pages have is tried first, since each wrong one is a 404.
-  const count = (ending: string) => pages.shown.filter((other) => /\.html$|\/$|$/.exec(other)?.[0] === ending).length;
+  const count = (ending: string) =>
+    pages.htmlUrls.filter((other) => /\.html$|\/$|$/.exec(other)?.[0] === ending).length;
   for (const ending of index ? ["/"] : ENDINGS.toSorted((a, b) => count(b) - count(a))) {
     const { sections } = await pages.read(stem + ending);
     if (sections.length) return sections;

@@ -14,11 +14,11 @@ export class Pages {
   readonly #saved: Saved;
   readonly #side: PageSide;
   /** The addresses of the pages that had HTML. */
-  readonly shown: string[];
+  readonly htmlUrls: string[];
 
   constructor(saved: Saved, side: PageSide) {
     this.#kept = new Map(saved.pages.map((page) => [page.url, page]));
-    this.shown = saved.pages.filter(({ links }) => links).map(({ url }) => url);
+    this.htmlUrls = saved.pages.filter(({ links }) => links).map(({ url }) => url);
     this.#saved = saved;
     this.#side = side;
   }
@@ -38,17 +38,17 @@ export class Pages {
     // A link may lead anywhere, such as to "Sign out", so links are followed without cookies.
     const loaded = await this.#side.read(url, source.kind === "links" ? "omit" : "same-origin");
     const page: ReadPage = { url, sections: [] };
-    if ("error" in loaded) Object.assign(page, { error: loaded.error, isPassing: !loaded.isLasting });
+    if ("error" in loaded) Object.assign(page, { error: loaded.error, isTransient: !loaded.isPermanent });
     else {
       page.sections = sectionsOf(loaded);
       if (!page.sections.length) page.error = "no text";
       if (loaded.links) {
         const links = new Set(loaded.links.map((link) => link.replace(/(?<=\/)index\.html(#.*)?$|#.*/, "")));
         page.links = [...links].filter((link) => link.startsWith(source.url) && !NOT_A_PAGE.test(link));
-        this.shown.push(url);
+        this.htmlUrls.push(url);
       }
     }
-    if (page.isPassing) this.#kept.delete(url);
+    if (page.isTransient) this.#kept.delete(url);
     else if (this.#unsaved.push(page) >= BATCH) await this.save();
     return page;
   }

@@ -12,8 +12,8 @@ export interface ReadPage {
   links?: string[];
   /** Why it has no sections. */
   error?: string;
-  /** The error may pass, so the page is not kept. */
-  isPassing?: boolean;
+  /** The error may be temporary, so the page is not kept. */
+  isTransient?: boolean;
 }
 
 const CACHE = "tabloop";
