@@ -1,4 +1,4 @@
-import { yieldIfDue } from "./time-slice.ts";
+import { yieldIfDue } from "../tools/time-slice.ts";
 
 /** The pseudo-class, and not an escaped class name such as Tailwind's `md\:hover\:flex`. */
 export const HOVER = /(?<!\\):hover\b/g;

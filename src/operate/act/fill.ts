@@ -1,9 +1,9 @@
 // Giving a control a value.
 
 import { sleep } from "../../core/time.ts";
+import { nextTask, yieldIfDue } from "../../tools/time-slice.ts";
 import { isOffered, listOptions, MAX_OPTIONS } from "../see/describe.ts";
 import { oneLine, quote } from "../text.ts";
-import { nextTask, yieldIfDue } from "../time-slice.ts";
 import { is, windowOf } from "../tree.ts";
 import { edit, editContent, isTextField, sendChange, sendKey, setValue, type TextField } from "./keyboard.ts";
 import { click, focus, type Spot } from "./pointer.ts";

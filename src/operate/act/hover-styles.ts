@@ -1,7 +1,7 @@
 // Events from a script do not make `:hover` match, so a menu that is made of CSS alone would never open.
 
+import { yieldIfDue } from "../../tools/time-slice.ts";
 import { EXTENDED_HOVER, HOVER, HOVER_ATTRIBUTE, styleRulesOf, togglesVisibility } from "../style-rules.ts";
-import { yieldIfDue } from "../time-slice.ts";
 import { rootsAround } from "../tree.ts";
 
 let marked: Element[] = [];

@@ -1,6 +1,6 @@
 // The first pass of a view: every line of the page in reading order. Controls are described later, and only if shown.
 
-import { yieldIfDue } from "../time-slice.ts";
+import { yieldIfDue } from "../../tools/time-slice.ts";
 import { childrenOf, IGNORED, is, isElement, isRendered } from "../tree.ts";
 import { CLICKABLE, controlRole, isClickable, isScrollable, pointerSelectorOf, SCROLLABLE } from "./role.ts";
 

@@ -1,8 +1,8 @@
 // The page as the text that a model reads.
 
+import { yieldIfDue } from "../../tools/time-slice.ts";
 import { markDuplicates } from "../references.ts";
 import { oneLine, quote } from "../text.ts";
-import { yieldIfDue } from "../time-slice.ts";
 import { ancestry, closest, rootOf, windowOf } from "../tree.ts";
 import { describeControl } from "./describe.ts";
 import { type Line, type Outline, outlinePage } from "./outline.ts";

@@ -1,6 +1,6 @@
 import { decodeBody } from "../../core/decode.ts";
 import { inertHtml } from "../start-worker.ts";
-import { pause } from "./pause.ts";
+import { yieldIfDue } from "../time-slice.ts";
 
 const PARSED_AT_ONCE = 20_000;
 const MAX_REFRESHES = 5;
@@ -45,7 +45,7 @@ async function parse(html: string): Promise<Document> {
   const page = document.implementation.createHTMLDocument();
   page.open();
   for (let at = 0; at < html.length; at += PARSED_AT_ONCE) {
-    await pause();
+    await yieldIfDue();
     page.write(inertHtml(html.slice(at, at + PARSED_AT_ONCE)));
   }
   page.close();

@@ -1,4 +1,4 @@
-import { pause } from "./pause.ts";
+import { yieldIfDue } from "../time-slice.ts";
 
 /** What a visitor types or picks, what the owner keeps out, and the widget. */
 export const PRIVATE =
@@ -40,7 +40,7 @@ export async function readable(root: Element, { range, from, addressOf }: ReadOp
         const text = node.data.slice(start, node === range?.endContainer ? range.endOffset : undefined);
         pieces.push(inCode ? text : text.replace(/\s+/g, " "));
       } else if (node instanceof Element) {
-        await pause();
+        await yieldIfDue();
         const text = await read(node, inCode);
         pieces.push(isRow ? ` ${text} ` : text);
       }
@@ -105,7 +105,7 @@ export async function readable(root: Element, { range, from, addressOf }: ReadOp
     const words = line.replace(START, "");
     if (words.trim())
       lines.push(words.includes(CODE_BREAK) ? words.replaceAll(CODE_BREAK, "\n").trimEnd() : oneLine(words));
-    await pause();
+    await yieldIfDue();
   }
   return lines.join("\n");
 }
