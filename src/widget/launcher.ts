@@ -54,9 +54,9 @@ function drawLauncher(element: HTMLElement): void {
   }
   Object.defineProperty(element, "open", { configurable: true, get: () => isOpen, set: setOpen });
 
-  const standingIn = new AbortController();
-  const { signal } = standingIn;
-  void customElements.whenDefined("tabloop-chat").then(() => standingIn.abort());
+  const untilDefined = new AbortController();
+  const { signal } = untilDefined;
+  void customElements.whenDefined("tabloop-chat").then(() => untilDefined.abort());
   for (const type of ["pointerenter", "focus"]) button.addEventListener(type, load, { signal });
   const press = () => {
     saved.tab.set({ focused: true });

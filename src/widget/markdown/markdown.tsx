@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useWidget } from "../context.ts";
-import { Renderer } from "./renderer.ts";
+import { MarkdownRenderer } from "./renderer.ts";
 
 interface MarkdownProps {
   text: string;
@@ -14,7 +14,7 @@ interface MarkdownProps {
 export function Markdown({ text, whole, base }: MarkdownProps) {
   const context = useWidget();
   const root = useRef<HTMLDivElement>(null);
-  const renderer = useRef<Renderer | undefined>(undefined);
+  const renderer = useRef<MarkdownRenderer | undefined>(undefined);
 
   function discard() {
     renderer.current?.stop();
@@ -24,7 +24,7 @@ export function Markdown({ text, whole, base }: MarkdownProps) {
   useLayoutEffect(() => discard, [context, base]);
   useLayoutEffect(() => {
     if (!renderer.current?.continuesWith(text)) discard();
-    renderer.current ??= new Renderer(root.current as HTMLElement, context, base ?? document.baseURI);
+    renderer.current ??= new MarkdownRenderer(root.current as HTMLElement, context, base ?? document.baseURI);
     renderer.current.update(text, whole);
   }, [context, base, text, whole]);
 

@@ -20,7 +20,7 @@ const UNPAUSED_CHARS = 500;
 const ELEMENT_MARKS = "\n`$";
 const CHARS_PER_ELEMENT = 12;
 
-export class Renderer {
+export class MarkdownRenderer {
   readonly #root: HTMLElement;
   readonly #answer;
   #text = "";
