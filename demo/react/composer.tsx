@@ -44,7 +44,7 @@ export function Composer({ chat, isBusy, editing, onDone }: Props) {
     onDone();
     await chat.send([text, ...files], editing ? { replace: editing.id } : { steer: true }).catch((error) => {
       // A run's failure is in the snapshot. A message that was refused is not, so it is given back.
-      if (chat.getSnapshot().error) return;
+      if (chat.getSnapshot().error?.message === error.message) return;
       setText(text);
       setProblem(error.message);
     });
