@@ -46,6 +46,7 @@ export function Composer({ chat, isBusy, editing, onDone }: Props) {
       // A run's failure is in the snapshot. A message that was refused is not, so it is given back.
       if (chat.getSnapshot().error?.message === error.message) return;
       setText(text);
+      setFile(file);
       setProblem(error.message);
     });
   }

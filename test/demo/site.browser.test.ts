@@ -145,6 +145,7 @@ describe("with a key", () => {
     };
     const page = await world.open(`${home}demo/shop/shipping.html`);
     await press(page, "Open the assistant");
+    await press(page, "Model settings");
     await giveKey(page);
     await press(page, "Which tea has no caffeine? Take me to it.");
     await page.waitForURL(`${home}demo/shop/teas/rooibos.html`);
@@ -310,6 +311,7 @@ test.each([
       await judge(`the shop's /${path}`);
     }
     await press(page, "打开助手");
+    await press(page, "模型设置");
     await button(page, "连接").waitFor();
     await judge("the shop's assistant");
   },
