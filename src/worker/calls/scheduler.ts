@@ -154,11 +154,12 @@ class Scheduler {
     return outcomes.concat(finished.map(([, result]) => result));
   }
 
-  /** Nothing is under way, except for parents that wait for their children or for the run's tab. */
+  /** Nothing is under way, except for parents that wait for their children, and calls that wait for the run's tab. */
   #isIdle({ open }: State): boolean {
     if (this.#isPlanning || this.#unsaved.length > 0 || this.#canPlan()) return false;
     for (const call of open.values()) {
-      if (call.startedAt === undefined || (call.plan?.inTab && this.#isAway())) continue;
+      const waitsForTab = this.#isAway() && (call.plan?.inTab || !this.#planned.has(call.id));
+      if (call.startedAt === undefined || waitsForTab) continue;
       if (!this.#parents.get(call.id)?.isWaiting) return false;
     }
     return true;
