@@ -30,7 +30,7 @@ function* answer(world, messages) {
 
   // Models do repeat a call whose outcome they were told is unknown, also after a steering message.
   const unknown = messages
-    .slice(messages.findLastIndex(({ role, text }) => role === "user" && text.includes("message of")))
+    .slice(messages.findLastIndex(({ role, text }) => role === "user" && text.includes(`${world.state.run?.id}.`)))
     .flatMap(({ calls = [] }) => calls.filter((call) => steps < 3 && /^[^.]*outcome is unknown/.test(call.result)));
   const fresh = Array.from({ length: steps < 3 ? random.below(4) : 0 }, () => ({
     name: random.pick(Object.keys(TOOLS)),
