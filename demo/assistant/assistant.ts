@@ -1,6 +1,7 @@
 // What the assistant is: its instructions and its tools. `npm run eval` scores exactly these.
 
-import { geolocationTool, memoryTool, timeTool } from "tabloop";
+import { type Agent, type AgentOptions, createAgent, geolocationTool, memoryTool, timeTool } from "tabloop";
+import type { LocalModelOptions } from "tabloop/local";
 import * as v from "valibot";
 
 const Todo = v.object({
@@ -22,3 +23,10 @@ export const tools = [
   timeTool(),
   geolocationTool(),
 ];
+
+/** What the local model needs, besides its source. */
+export const LOCAL_OPTIONS: LocalModelOptions = {};
+
+export function createAssistant({ embed: _, ...options }: Pick<AgentOptions, "model"> & { embed?: unknown }): Agent {
+  return createAgent({ name: "assistant", system, tools, ...options });
+}
