@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { assistantApp, copyShop } from "./build/demo.ts";
 import { alias, COMPACT, CSS_TARGET, TARGET } from "./build/settings.ts";
-import { sideFiles } from "./build/side-files.ts";
+import { assetFileNames, sideFiles } from "./build/side-files.ts";
 import { inlineWorkers, sandboxFiles } from "./build/workers.ts";
 
 const ENTRY_POINTS = ["code", "local", "mcp", "operate", "testing", "webmcp", "widget"];
@@ -30,7 +30,10 @@ export default defineConfig(({ mode }) => {
             },
             formats: ["es"],
           },
-          rolldownOptions: { external: /^(?!tabloop|virtual:|src\/|.*\.wasm|.*\?raw)[@a-z](?!:)/ },
+          rolldownOptions: {
+            external: /^(?!tabloop|virtual:|src\/|.*\.wasm|.*\?raw)[@a-z](?!:)/,
+            output: { assetFileNames },
+          },
         },
       };
     // Everything in one classic script: the SDK, its worker and the widget.

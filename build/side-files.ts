@@ -1,4 +1,4 @@
-import { build, type Plugin } from "vite";
+import { build, type Plugin, type Rolldown } from "vite";
 import { alias, COMPACT, CSS_TARGET, TARGET } from "./settings.ts";
 import { inlineWorkers, sandboxFiles } from "./workers.ts";
 
@@ -13,6 +13,13 @@ const SIDE_FILES = [
   { fileName: "tabloop.webmcp.js", entry: "src/webmcp/index.ts", format: "es" },
   { fileName: "tabloop.code.js", entry: "src/code/index.ts", format: "es" },
 ] as const;
+
+/** All three wasm files of the local model are named wllama.wasm in their packages. */
+export function assetFileNames({ originalFileNames: [path = ""] }: Rolldown.PreRenderedAsset): string {
+  if (path.endsWith("single-thread/wllama.wasm")) return "wllama-fast.wasm";
+  if (path.endsWith("multi-thread/wllama.wasm")) return "wllama-fast-threads.wasm";
+  return "[name][extname]";
+}
 
 export function sideFiles(): Plugin {
   return {
@@ -31,7 +38,7 @@ export function sideFiles(): Plugin {
             cssTarget: CSS_TARGET,
             emptyOutDir: false,
             lib: { entry, formats: [format], name: "Tabloop", fileName: () => fileName },
-            rolldownOptions: { output: { minify: true, ...COMPACT } },
+            rolldownOptions: { output: { minify: true, assetFileNames, ...COMPACT } },
           },
         });
       }

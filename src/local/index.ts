@@ -1,1 +1,4 @@
-export { type DownloadProgress, type LocalModel, type LocalModelOptions, localModel } from "./local-model.ts";
+export type { Downloadable } from "./downloadable.ts";
+export type { DownloadProgress } from "./files.ts";
+export { type LocalEmbedder, type LocalEmbedderOptions, localEmbedder } from "./local-embedder.ts";
+export { type LocalModel, type LocalModelOptions, localModel } from "./local-model.ts";

@@ -5,6 +5,7 @@ const WIDTH = 32;
 const [UINT32, INT32, FLOAT32, BOOL, STRING, ARRAY] = [4, 5, 6, 7, 8, 9];
 const [UNKNOWN, CONTROL, USER_DEFINED, BYTE] = [2, 3, 4, 6];
 const END = 2;
+const MEAN = 1;
 
 /** ChatML in outline. The prompt's last token says whether the model has just been given a result. */
 const template = (nativeCalls) =>
@@ -21,9 +22,9 @@ const template = (nativeCalls) =>
 
 /**
  * A model that answers the user with the tokens `first`, and a tool's result with the tokens `second`.
- * With `endless`, the first reply goes round and round.
+ * With `endless`, the first reply goes round and round. As an embedder, it gives the mean of its tokens' embeddings.
  */
-export function tinyGguf({ first, second = ["Done", "."], nativeCalls = true, endless = false }) {
+export function tinyGguf({ first, second = ["Done", "."], nativeCalls = true, endless = false, embedder = false }) {
   const hex = (byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`;
   const vocabulary = [
     ["<unk>", UNKNOWN],
@@ -58,6 +59,7 @@ export function tinyGguf({ first, second = ["Done", "."], nativeCalls = true, en
       "llama.context_length": [UINT32, 32_768],
       "llama.embedding_length": [UINT32, WIDTH],
       "llama.feed_forward_length": [UINT32, WIDTH],
+      ...(embedder && { "llama.pooling_type": [UINT32, MEAN] }),
       "llama.block_count": [UINT32, 1],
       "llama.attention.head_count": [UINT32, 1],
       "llama.attention.layer_norm_rms_epsilon": [FLOAT32, 1e-5],

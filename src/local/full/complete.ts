@@ -1,7 +1,7 @@
 import type { ChatCompletionChunk, ChatCompletionChunkDelta, Wllama } from "@wllama/wllama";
-import type { JsonObject } from "../core/json.ts";
-import type { ModelEvent, ModelRequest } from "../core/model.ts";
-import { toPrompt } from "./prompt.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { ModelEvent, ModelRequest } from "../../core/model.ts";
+import { toPrompt } from "../prompt.ts";
 
 /** One response of a loaded model. `body` holds llama.cpp's own request fields. */
 export async function* complete(
