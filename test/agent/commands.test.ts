@@ -170,3 +170,22 @@ test("adding a tool does not check again those that the agent has", () => {
   expect(read).not.toHaveBeenCalled();
   expect(() => agent.addTools([tool("first", () => {})])).toThrow("Two tools");
 });
+
+test("calls that start early, but only as their response ends, are not shown again as the next step", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  try {
+    const needsApproval = () => new Promise((resolve) => setTimeout(resolve, 100, false));
+    const { chat } = scripted([calling("look", "look")], {
+      tools: [tool("look", never, { readOnly: true, needsApproval })],
+    });
+    const run = chat.send("Go");
+    // Each try moves the clock on, and a redraw that was left pending then has time to fire.
+    await vi.waitFor(() => expect(statesIn(chat)).toContain("look running"), { timeout: 20_000, interval: 1 });
+    await vi.advanceTimersByTimeAsync(1000);
+    await chat.stop();
+    await run;
+    expect(statesIn(chat)).toEqual(["look cancelled", "look cancelled"]);
+  } finally {
+    vi.useRealTimers();
+  }
+});

@@ -30,7 +30,9 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
   const id = nextStepId(context.run);
   let streamed: Reply | undefined;
   const toPart = (part: Reply["parts"][number]): Part => (part.type === "call" ? early.view(part) : { ...part });
+  // A call may start, and ask for a redraw, as the response ends. Once that is saved, the draft is the next step's.
   const show = () =>
+    nextStepId(context.run) === id &&
     context.show({ parts: streamed?.parts.map(toPart), usage: streamed?.usage, model: model.spec.id, cut: false });
   const redraw = throttle(FRAME_MS, show, { eager: true });
   const early = new EarlyCalls(context, redraw);
