@@ -66,8 +66,10 @@ export default defineConfig(({ mode }) => {
         },
         preview: { port: 5173 },
         test: {
-          testTimeout: 60_000,
+          // These limits only end what hangs, so they leave room for a busy machine.
+          testTimeout: 120_000,
           hookTimeout: 120_000,
+          expect: { poll: { timeout: 30_000, interval: 25 } },
           // Vitest leaves one core free. Browser tests wait so much that on two cores this would nearly double their time.
           maxWorkers: Math.max(2, availableParallelism() - 1),
           projects: [

@@ -62,5 +62,5 @@ test("a subscriber to the list sees that a chat no longer waits, while its run g
   const { callId } = await callIn(chat, "question");
   await expect.poll(() => latest[0]?.waiting).toBe(true);
   await chat.respond(callId, "Large");
-  await expect.poll(() => latest[0].waiting, { timeout: 5000 }).toBeUndefined();
+  await expect.poll(() => latest[0].waiting).toBeUndefined();
 });

@@ -141,7 +141,7 @@ test("a replay a day later has the same clock, random numbers and order of resul
   await callIn(chat, "done");
   fastEnded.open();
   const { callId } = await callIn(chat, "approval");
-  await expect.poll(() => terminate.mock.calls.length, { timeout: 20_000 }).toBe(1);
+  await expect.poll(() => terminate.mock.calls.length).toBe(1);
   vi.setSystemTime(new Date("2030-01-02"));
   await chat.approve(callId);
   await run;

@@ -77,7 +77,7 @@ test("the sandbox is fetched on first use, then works offline, and has no networ
   await world.context.setOffline(true);
   const sum = 'return files.rows("a.csv").reduce((sum: number, row) => sum + Number(row.n), 0)';
   expect(await run(sum, "\ufeffname;n\r\na;1\r\nb;2\r\n")).toMatchObject({ output: { value: 3 } });
-  await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(1);
+  await expect.poll(() => page.workers().length).toBe(1);
 });
 
 test("the limits hold on a browser's own stack and memory, and where QuickJS cannot be interrupted", async () => {
@@ -102,7 +102,7 @@ test("Stop ends a program that is computing, and its worker", async () => {
   await page.waitForFunction(() => chat.getSnapshot().messages.at(-1)?.parts.at(-1)?.state === "done");
   expect(page.workers()).toHaveLength(2);
   expect(await page.evaluate(() => chat.stop().then(() => stopped))).toMatchObject({ state: "interrupted" });
-  await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(1);
+  await expect.poll(() => page.workers().length).toBe(1);
 });
 
 const [INLINE, HOSTED, SANDBOX] = [
@@ -134,7 +134,7 @@ test("`code` in the script tag's tools gives the model programs", async () => {
     step ? `It gave ${JSON.parse(results[0]).value}.` : { calls: [{ name: "run_code", input: { code } }] };
   const page = await world.visit(scriptTag(world.owner({ tools: "code time" })));
   await press(page, "Open the assistant");
-  await expect.poll(() => world.site.hits, { timeout: 20_000 }).toContain("/dist/tabloop.code.js");
+  await expect.poll(() => world.site.hits).toContain("/dist/tabloop.code.js");
   await page.evaluate('import("/dist/tabloop.code.js").then(() => {})');
   await say(page, "Go");
   await sees(page, "It gave string.");

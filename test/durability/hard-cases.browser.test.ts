@@ -75,7 +75,9 @@ test("a large image is saved before a slow system function answers, and outlives
 });
 
 test("a question and a steering message outlive a reload, and another tab can answer", async () => {
-  world.script({ calls: [{ name: "ask_user", input: { question: "Size?" } }] }, never(), "Lisbon, large.");
+  const answers = [{ calls: [{ name: "ask_user", input: { question: "Size?" } }] }, never()];
+  // If the tab that closes was the driver, the other asks at once, and the reload may cut that request too.
+  world.shop.server.answer = () => answers.shift() ?? "Lisbon, large.";
   world.site.routes["/one"] += "<script>agent.addTools([askUserTool()])</script>";
   const [a, b] = [await world.tab(), await world.tab()];
   await post(a, "Paris");

@@ -32,7 +32,7 @@ export function useShop(launch) {
   });
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 25 });
+export const eventually = (read) => expect.poll(read);
 
 /** An answer that streams these words and then stalls. */
 export const stallsAfter = (text) => ({ text, pause: (stage) => stage === "end" && never() });

@@ -40,7 +40,7 @@ test("Forget reaches a frozen tab and a page in the back/forward cache, and spar
   await cached.goBack();
   expect(await cached.evaluate(() => window.persisted)).toBe(true);
   for (const page of [frozen, cached, forgetting]) {
-    await expect.poll(() => page.evaluate(() => held()), { timeout: 20_000 }).toEqual([false, false, false, true]);
+    await expect.poll(() => page.evaluate(() => held())).toEqual([false, false, false, true]);
   }
 
   await cached.evaluate(() => keep());

@@ -128,6 +128,17 @@ async function hostPage(driver) {
     await driver.evaluate("void history.back()");
     await until("the first page", `return !document.querySelector("h1")`);
     assert.deepEqual(await look(), expected);
+    await until(
+      "the image to be saved",
+      `indexedDB.databases().then((all) => {
+        if (!all.some(({ name }) => name === "tabloop-drafts")) return;
+        indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
+          result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => (window.saved = target.result);
+          result.close();
+        };
+      });
+      return window.saved === 1`,
+    );
     await driver.go(`${site.url}/next.html`);
     await until("the image", `return shown(".tray canvas")[0].width === 120`);
   } finally {

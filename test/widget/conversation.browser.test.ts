@@ -72,11 +72,11 @@ test("Stop keeps what came as it was shown, and Try again replaces it", async ()
   await sees(page, "One two");
   await press(page, "Stop");
   await sees(page, "Cut short");
-  expect(await lastAnswer(page).innerHTML()).toBe("<p>One <strong>two</strong></p>");
+  await eventually(() => lastAnswer(page).innerHTML()).toBe("<p>One <strong>two</strong></p>");
   world.server.answer = () => "Again.";
   await press(page, "Try again");
-  await eventually(() => part(page, "model").last().textContent()).toBe("test-model");
-  expect(await lastAnswer(page).textContent()).toBe("Again.");
+  await eventually(() => lastAnswer(page).textContent()).toBe("Again.");
+  await eventually(() => part(page, "model").allTextContents()).toEqual(["test-model"]);
 });
 
 test("a wait for a retry is shown, and so is a failure, with the button that mends it", async () => {

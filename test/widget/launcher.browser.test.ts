@@ -77,8 +77,8 @@ test("it loads by itself for an open panel and for an unfinished run, and else n
 
   world.server.answer = () => "Whole.";
   await page.reload();
+  await eventually(() => lastAnswer(page).textContent()).toBe("Whole.");
   await eventually(() => part(page, "launcher").getAttribute("data-status")).toBe("idle");
-  expect(await lastAnswer(page).textContent()).toBe("Whole.");
   world.site.hits.length = 0;
   await page.reload();
   expect([scripts(), page.workers()]).toEqual([[LAUNCHER], []]);

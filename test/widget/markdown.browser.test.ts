@@ -143,7 +143,8 @@ test("markup and unsafe links are inert in answers, reasoning, calls, the user's
   const question = `<b onmouseover="ran=1">hi</b> ${text}`;
   await ask(page, question);
   expect(await part(page, "user").locator(".text").textContent()).toBe(question);
-  expect(await lastAnswer(page).textContent()).toContain('<b onmouseover="ran=1">hi</b>');
+  // The last words, since a long answer may take several frames to draw.
+  await eventually(() => lastAnswer(page).textContent()).toMatch(/<b onmouseover="ran=1">hi<\/b>.*code$/s);
   expect(await liveMarkup(page)).toEqual([]);
 
   await press(page, "Chats");

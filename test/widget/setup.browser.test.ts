@@ -69,7 +69,7 @@ test("the check tells a bad key from no credit and from a host that does not ans
   ]) {
     await pickServer(page, origin);
     await enterKey(page, key);
-    expect(await complaint(page)).toContain(words);
+    await eventually(() => complaint(page)).toContain(words);
   }
   expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("sk-");
 });

@@ -30,7 +30,6 @@ async function attach(page, count = 1) {
   await chooser.setFiles(Array.from({ length: count }, () => ({ name: "a.png", mimeType: "image/png", buffer: PNG })));
 }
 
-/** How many drafts have files on the disk. */
 test("neither a double click nor two taps on a bin delete the chat, and a double click removes one image", async () => {
   const page = await world.inline();
   await ask(page, "Keep me");

@@ -20,7 +20,6 @@ export function useWidget() {
     inline: (more = {}) => world.visit(inlineElement(world.owner(more))),
   });
   beforeEach(async () => {
-    world.context.setDefaultTimeout(20_000);
     world.server = await startProviderServer();
     world.keyed = await startProviderServer({ key: KEY });
   });
@@ -58,7 +57,7 @@ export async function ask(page, text) {
   }, text);
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+export const eventually = (read) => expect.poll(read);
 
 /** How many sets of unsent files are in IndexedDB. */
 export const storedDrafts = (page) =>

@@ -30,12 +30,14 @@ test("the run goes on at the new page, and asks the model nothing while the old 
 test("a move within the page does not hold the run up", async () => {
   world.site.routes["/a.html"] = strictPage('<h2 id="prices">Prices</h2>');
   const page = await world.open("/a.html");
-  const waits = await page.evaluate(async () => {
-    const left = [];
-    await navigateTool().run({ url: "#prices" }, { afterStep: (work) => left.push(work) });
-    return left[0]() instanceof Promise;
+  const ended = await page.evaluate(async () => {
+    // A run that waited for the page to unload would need a timer to go on.
+    window.setTimeout = () => 0;
+    const model = scriptedModel([{ calls: [{ name: "go_to_page", input: { url: "#prices" } }] }, "Here."]);
+    const agent = createAgent({ model, tools: [navigateTool()], workerUrl: "/dist/tabloop.worker.js" });
+    return [(await agent.chat().send("Go")).text, location.href];
   });
-  expect([waits, page.url()]).toEqual([false, `${world.site.url}/a.html#prices`]);
+  expect(ended).toEqual(["Here.", `${world.site.url}/a.html#prices`]);
 });
 
 test("what is not a page of this site is refused, and the user stays", async () => {
