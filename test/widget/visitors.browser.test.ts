@@ -17,6 +17,7 @@ import {
   scriptTag,
   sees,
   storedDrafts,
+  storedFileCounts,
   useWidget,
 } from "./widget.ts";
 
@@ -176,6 +177,71 @@ test("what is typed and attached outlasts a suggestion and a reload, and a loss 
   expect(await page.getByRole("alert").textContent()).toContain("could not be kept");
   await attach(page);
   await page.getByRole("alert").waitFor({ state: "detached" });
+});
+
+/** From now on, the page's reading of any file never ends. */
+const stallReading = (page) =>
+  page.evaluate(() => {
+    Blob.prototype.arrayBuffer = () => new Promise(() => {});
+  });
+
+test("a message whose file is still being read comes back after a reload, with what was typed and attached since", async () => {
+  const page = await world.inline();
+  await attach(page);
+  await eventually(() => storedDrafts(page)).toBe(1);
+  // `send` reads a file's start from a slice, which is no `File`. So it stalls, and the draft's files are still saved.
+  await page.evaluate(() => {
+    File.prototype.arrayBuffer = Blob.prototype.arrayBuffer;
+  });
+  await stallReading(page);
+  await say(page, "What is this?");
+  await eventually(() => field(page).inputValue()).toBe("");
+  await field(page).fill("And this?");
+  await attach(page);
+  await eventually(() => storedFileCounts(page)).toEqual([2]);
+
+  await page.reload();
+  await eventually(() => images(page).count()).toBe(2);
+  expect(await field(page).inputValue()).toBe("What is this?\nAnd this?");
+  await press(page, "Send");
+  await sees(page, "OK");
+  await eventually(() => storedDrafts(page)).toBe(0);
+  await page.reload();
+  await sees(page, "OK");
+  expect(await field(page).inputValue()).toBe("");
+  expect(world.server.requests.map(({ messages }) => messages)).toEqual([
+    [{ role: "user", text: "What is this?\nAnd this?", images: ["image/png", "image/png"] }],
+  ]);
+});
+
+test("if that file could not be saved in time either, the text comes back and the loss is said", async () => {
+  const page = await world.inline();
+  await stallReading(page);
+  await attach(page);
+  await say(page, "What is this?");
+  await eventually(() => field(page).inputValue()).toBe("");
+  await field(page).fill("Hello?");
+  await page.reload();
+  expect(await page.getByRole("alert").textContent()).toContain("could not be kept");
+  expect([await field(page).inputValue(), await images(page).count()]).toEqual(["What is this?\nHello?", 0]);
+});
+
+test.for([
+  // With a site search, the widget waits for the chat to learn whether the message is for the search.
+  ["comes back to the field if the widget still held it", { tools: "search" }, "Early", []],
+  ["is delivered, and does not come back, if the chat had it", {}, "", ["Early"]],
+])("a message that a reload overtakes while the worker starts %s", async ([, settings, typed, sent]) => {
+  const reloaded = gate();
+  world.site.routes["/worker.js"] = (_, response) =>
+    reloaded.then(() => response.writeHead(302, { location: "/dist/tabloop.worker.js" }).end());
+  const page = await world.inline({ "worker-url": "/worker.js", ...settings });
+  await say(page, "Early");
+  await eventually(() => field(page).inputValue()).toBe("");
+  await page.reload();
+  reloaded.open();
+  expect(await field(page).inputValue()).toBe(typed);
+  await ask(page, "Later");
+  expect(await part(page, "user").locator(".text").allTextContents()).toEqual([...sent, "Later"]);
 });
 
 test("after go_to_page the focus is in the chat, and the card says what was done", async () => {

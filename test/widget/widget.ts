@@ -59,14 +59,18 @@ export async function ask(page, text) {
 
 export const eventually = (read) => expect.poll(read);
 
-/** How many sets of unsent files are in IndexedDB. */
-export const storedDrafts = (page) =>
+/** How many files each set of unsent files in IndexedDB has. */
+export const storedFileCounts = (page) =>
   page.evaluate(async () => {
-    if (!(await indexedDB.databases()).some(({ name }) => name === "tabloop-drafts")) return 0;
+    if (!(await indexedDB.databases()).some(({ name }) => name === "tabloop-drafts")) return [];
     return new Promise((resolve) => {
       indexedDB.open("tabloop-drafts").onsuccess = ({ target: { result } }) => {
-        result.transaction("files").objectStore("files").count().onsuccess = ({ target }) => resolve(target.result);
+        const sets = result.transaction("files").objectStore("files").getAll();
+        sets.onsuccess = () => resolve(sets.result.map((files) => files.length));
         result.close();
       };
     });
   });
+
+/** How many such sets there are. */
+export const storedDrafts = async (page) => (await storedFileCounts(page)).length;

@@ -15,6 +15,11 @@ interface Content {
 /** The limit of `send`, which is checked here too so that the user learns of it before writing. */
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 
+function join(...contents: Content[]): Content {
+  const texts = contents.map(({ text }) => text).filter(Boolean);
+  return { text: texts.join("\n"), files: contents.flatMap(({ files }) => files) };
+}
+
 export type Draft = ReturnType<typeof useDraft>;
 
 export function useDraft(deliver: Actions["send"]) {
@@ -22,46 +27,56 @@ export function useDraft(deliver: Actions["send"]) {
   const [shown, setShown] = useState<Content>(() => ({ text: saved.tab.get().draft ?? "", files: [] }));
   /** Ahead of `shown` until the next draw, and current in callbacks that outlive theirs. */
   const latest = useRef(shown);
+  /** Messages that have left the field, but would be lost with the page. They are saved as a part of the draft. */
+  const sending = useRef(new Set<Content>());
+  const savedFiles = useRef<readonly File[]>([]);
   const restored = useRef<Promise<void>>(Promise.resolve());
 
-  function show(changes: Partial<Content>) {
-    latest.current = { ...latest.current, ...changes };
-    setShown(latest.current);
+  function save() {
+    const { text, files } = join(...sending.current, latest.current);
+    saved.tab.set({ draft: text });
+    if (files.length === savedFiles.current.length && files.every((file, i) => file === savedFiles.current[i])) return;
+    savedFiles.current = files;
+    saveAttachments(saved, files);
   }
 
   function change(changes: Partial<Content>) {
-    show(changes);
-    saved.tab.set({ draft: latest.current.text });
-  }
-
-  function setFiles(files: readonly File[]) {
-    change({ files });
-    saveAttachments(saved, files);
+    latest.current = { ...latest.current, ...changes };
+    setShown(latest.current);
+    save();
   }
 
   useLayoutEffect(() => {
     restored.current = loadAttachments(saved).then(
-      (files) => change({ files: [...files, ...latest.current.files] }),
+      (files) => {
+        // A file that was attached meanwhile has replaced these in the store.
+        if (savedFiles.current.length === 0) savedFiles.current = files;
+        change({ files: [...files, ...latest.current.files] });
+      },
       () => report(strings.lostFiles),
     );
   }, [saved]);
 
   async function send() {
-    const { text, files } = latest.current;
+    const message = latest.current;
+    const { text, files } = message;
     if (!text.trim() && files.length === 0) return;
-    // A message with files is lost if the page is left before it is in the chat, so the saved draft stays until then.
-    const hasFiles = files.length > 0;
-    (hasFiles ? show : change)({ text: "", files: [] });
-    const isSent = await attempt(text, files);
-    if (!isSent) change({ text: text + latest.current.text, files: [...files, ...latest.current.files] });
-    if (hasFiles) setFiles(latest.current.files);
+    sending.current.add(message);
+    change({ text: "", files: [] });
+    const release = () => sending.current.delete(message) && save();
+    // The chat carries a text over to the next page. It cannot carry files, so those are held until it shows them.
+    if (await attempt(text, files, files.length === 0 ? release : undefined)) release();
+    else {
+      sending.current.delete(message);
+      change(join(message, latest.current));
+    }
   }
 
   function attach(added: readonly File[]) {
     const tooLarge = added.filter(({ size }) => size > MAX_FILE_BYTES);
     const names = tooLarge.map(({ name, size }) => `${name} (${sizeText(size, locale)})`).join(", ");
     report(names ? format(strings.fileTooLarge, names) : undefined);
-    setFiles([...latest.current.files, ...added.filter((file) => !tooLarge.includes(file))]);
+    change({ files: [...latest.current.files, ...added.filter((file) => !tooLarge.includes(file))] });
   }
 
   /** Sends this text alone, and leaves what is typed as it is. */
@@ -69,9 +84,9 @@ export function useDraft(deliver: Actions["send"]) {
     if (!(await attempt(text, [])) && !latest.current.text) change({ text });
   }
 
-  async function attempt(text: string, files: readonly File[]): Promise<boolean> {
+  async function attempt(text: string, files: readonly File[], onPosted?: () => void): Promise<boolean> {
     saved.tab.set({ pending: undefined });
-    const outcome = await deliver(text.trim(), files);
+    const outcome = await deliver(text.trim(), files, onPosted);
     if (outcome === "needs_setup") saved.tab.set({ pending: text });
     return outcome === "sent";
   }
@@ -81,7 +96,7 @@ export function useDraft(deliver: Actions["send"]) {
     send,
     sendSuggestion,
     attach,
-    detach: (file: File) => setFiles(latest.current.files.filter((other) => other !== file)),
+    detach: (file: File) => change({ files: latest.current.files.filter((other) => other !== file) }),
     type(text: string) {
       saved.tab.set({ pending: undefined });
       change({ text });

@@ -106,11 +106,16 @@ export function chatActions(chat: Chat, context: Context, view: View) {
     retry: () => goOn(chat.retry),
     resume: () => goOn(chat.resume),
 
-    /** Answers the oldest open question, and else steers. An answer cannot carry files, so a message with files steers. */
-    async send(text: string, files: readonly File[]): Promise<Outcome> {
+    /**
+     * Answers the oldest open question, and else steers. An answer cannot carry files, so a message with files steers.
+     * `onPosted` is called when the message is given to `chat.send`.
+     */
+    async send(text: string, files: readonly File[], onPosted?: () => void): Promise<Outcome> {
       const question = openQuestions(chat.getSnapshot()).find(({ callId }) => !answering.has(callId));
       if (question && files.length === 0) return answer(question.callId, text);
-      return (await hasModel()) ? post(chat, text, files, { steer: true }) : "needs_setup";
+      if (!(await hasModel())) return "needs_setup";
+      onPosted?.();
+      return post(chat, text, files, { steer: true });
     },
 
     /** Sends a message again, with its images and files and another text. */

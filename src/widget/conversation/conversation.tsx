@@ -49,8 +49,8 @@ export function Conversation(props: ConversationProps) {
     [chat, context],
   );
   const search = useSearch(chat);
-  const draft = useDraft(async (text, files) =>
-    (await search.take(text, files)) ? "sent" : actions.send(text, files),
+  const draft = useDraft(async (text, files, onPosted) =>
+    (await search.take(text, files)) ? "sent" : actions.send(text, files, onPosted),
   );
   const dropTarget = useFileDrop(draft.attach);
   const isNewBranch = branch?.id === chat.id && snapshot && snapshot.messages.length <= branch.length + 2;
