@@ -17,10 +17,12 @@ export type {
   TextPart,
   ToolPart,
 } from "./core/chat.ts";
+export type { Embedder } from "./core/embedder.ts";
 export { AgentError, type ErrorCode, type ErrorData } from "./core/errors.ts";
 export type { HeadersOption } from "./core/headers.ts";
 export type { Json, JsonObject } from "./core/json.ts";
 export type { Limits } from "./core/limits.ts";
+export type { MemoryChange, MemoryItem, MemoryWriteOptions } from "./core/memory.ts";
 export type {
   AnsweredCall,
   CustomModel,
@@ -38,7 +40,7 @@ export type {
   Secrets,
   ToolDeclaration,
 } from "./core/model.ts";
-export type { EarlierResult, MemoryItem } from "./core/tool.ts";
+export type { EarlierResult } from "./core/tool.ts";
 export type { Price, Usage } from "./core/usage.ts";
 export type { Agent } from "./page/agent.ts";
 export type { BeforeRequest } from "./page/before-request.ts";

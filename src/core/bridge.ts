@@ -6,6 +6,7 @@ import { type ErrorData, fromErrorData } from "./errors.ts";
 import type { Command, Send, Setup } from "./journal.ts";
 import type { Json } from "./json.ts";
 import type { Limits } from "./limits.ts";
+import type { MemoryChange, MemoryItem, MemoryWriteOptions } from "./memory.ts";
 import type {
   Endpoint,
   ModelEvent,
@@ -17,16 +18,7 @@ import type {
   ToolDeclaration,
 } from "./model.ts";
 import type { Patch } from "./patch.ts";
-import type {
-  CallRequest,
-  Invocation,
-  Job,
-  MemoryItem,
-  Prepared,
-  SavedAfterStep,
-  ToolOutcome,
-  ToolSpec,
-} from "./tool.ts";
+import type { CallRequest, Invocation, Job, Prepared, SavedAfterStep, ToolOutcome, ToolSpec } from "./tool.ts";
 import type { Usage } from "./usage.ts";
 import type { ChatStatus } from "./view.ts";
 
@@ -42,6 +34,8 @@ export interface WorkerSettings {
   router: boolean | { model: ModelSpec };
   /** The page has such a function. */
   beforeRequest: boolean;
+  /** The id of the page's embedder, if it has one. */
+  embedderId: string | undefined;
   /** The site chose `limits.idleTimeoutMs` itself. */
   idleTimeoutIsSet: boolean;
 }
@@ -92,6 +86,8 @@ export interface PageSide {
   /** What the page holds for a request that is about to be made. Keys on the device are the worker's. */
   secrets(model: ModelSpec): Promise<Secrets | undefined>;
   beforeRequest(request: ModelRequest<PdfPart>): Promise<ModelRequest<PdfPart>>;
+  /** A vector for each text, or `undefined` if the embedder failed. */
+  embed(texts: string[]): Promise<Float32Array[] | undefined>;
   /** The answer of the `system` function for this run. */
   system(chatId: string, runId: string): Promise<string>;
   /** The page's address and tools. It first gives the `expected` tools time to be added. */
@@ -155,8 +151,11 @@ export interface WorkerSide {
 
   listMemory(collection: string): Promise<MemoryItem[]>;
   getMemory(collection: string, id: string): Promise<MemoryItem | undefined>;
-  putMemory(collection: string, id: string, value: Json): Promise<void>;
-  deleteMemory(collection: string, id: string): Promise<boolean>;
+  putMemory(collection: string, id: string, value: Json, options: MemoryWriteOptions): Promise<void>;
+  deleteMemory(collection: string, id: string, options: MemoryWriteOptions): Promise<boolean>;
+  searchMemory(collection: string, query: string): Promise<MemoryItem[]>;
+  listMemoryChanges(collection: string): Promise<MemoryChange[]>;
+  undoMemoryChange(collection: string, changeId: string): Promise<void>;
 
   loadKey(origin: string): Promise<string | undefined>;
   /** The origins that have a key on this device. */

@@ -45,6 +45,8 @@ interface ModelTraits {
   price?: Price;
   /** Run a call that the model wrote as text. On by default for providers that run on the user's machine. */
   textCalls?: boolean;
+  /** How many tools it is offered at most: those that best suit the request. For a model too small to choose. */
+  maxTools?: number;
 }
 
 /** A model behind an HTTP API. One whose `headers` may be a function is a `HostedModel<HeadersOption>`. */

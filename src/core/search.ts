@@ -25,6 +25,19 @@ export function tokenize(text: string): string[] {
   );
 }
 
+/** Common in requests but rare in what is searched, so BM25 would give them a high weight. */
+const FILLER =
+  "a an the and or of to in on at for with by from as is are was be it its this that these i me my you your we " +
+  "can could would will do please also then what which how want need like";
+
+let fillerTerms: Set<string> | undefined;
+
+/** The terms of `text` that say what it is about. */
+export function contentTerms(text: string): string[] {
+  fillerTerms ??= new Set(tokenize(FILLER));
+  return tokenize(text).filter((term) => !fillerTerms?.has(term));
+}
+
 /** Takes the commonest English endings off, so that "cities" finds "city" and "booking" finds "books". */
 function stem(word: string): string {
   return word
@@ -59,12 +72,6 @@ export function createIndex(documents: string[][]): (query: string[]) => number[
     }
     return scores;
   };
-}
-
-/** The items whose text shares a term with `query`, best first. */
-export function search<Item>(query: string, items: readonly Item[], textOf: (item: Item) => string): Item[] {
-  const scores = createIndex(items.map((item) => tokenize(textOf(item))))(tokenize(query));
-  return byScore(items, scores).slice(0, scores.filter(Boolean).length);
 }
 
 /** All of `items`, highest score first. Equals keep their order. */

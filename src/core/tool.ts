@@ -11,6 +11,8 @@ export const FIND_TOOL = "find_tools";
 export interface ToolSpec extends ToolDeclaration {
   /** The router always offers it. */
   pinned?: boolean;
+  /** Requests that it is for, which only the router reads. */
+  prompts?: string[];
   inTab?: boolean;
   /** Only other calls may call it. No model is told of it. */
   hidden?: boolean;
@@ -88,23 +90,7 @@ export interface FetchJob {
 export type MemoryJob = { kind: "memory"; collection: string } & (
   | { action: "save"; id: string; value: Json }
   | { action: "read" | "delete"; id: string }
+  | { action: "read" | "delete"; query: string }
   | { action: "search"; query: string }
   | { action: "list" }
 );
-
-export interface MemoryItem<Value = Json> {
-  id: string;
-  value: Value;
-  createdAt: number;
-  updatedAt: number;
-}
-
-/** The collections of one agent's memory. */
-export interface MemoryStore {
-  /** Most recently changed first. */
-  list(collection: string): Promise<MemoryItem[]>;
-  get(collection: string, id: string): Promise<MemoryItem | undefined>;
-  put(collection: string, id: string, value: Json): Promise<void>;
-  /** Whether there was such an item. */
-  delete(collection: string, id: string): Promise<boolean>;
-}

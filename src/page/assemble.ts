@@ -8,6 +8,7 @@ import type { Agent } from "./agent.ts";
 import { applyHook } from "./before-request.ts";
 import { ChatRegistry } from "./chats.ts";
 import { departureLog } from "./departures.ts";
+import { guardEmbedder } from "./embed.ts";
 import { Keyring } from "./keys.ts";
 import type { Connect } from "./link.ts";
 import { Link } from "./link.ts";
@@ -29,7 +30,7 @@ export function assembleAgent(
   { inBrowser }: { inBrowser: boolean },
 ): Agent {
   checkOptions("createAgent()", options, AGENT_RULES);
-  const { name = "default", fallbackText = FALLBACK_TEXT, router = true, beforeRequest } = options;
+  const { name = "default", fallbackText = FALLBACK_TEXT, router = true, beforeRequest, embed } = options;
   const routerModel = typeof router === "object" ? readModel(router.model) : undefined;
   const departures = departureLog(name);
   const tab = tabOf(name);
@@ -43,6 +44,7 @@ export function assembleAgent(
     departures: departures.read,
     keyring: () => keyring,
     beforeRequest: async (request) => (beforeRequest ? applyHook(beforeRequest, request) : request),
+    embed: guardEmbedder(embed),
     chat: (id) => chats.open.get(id),
     changed(change) {
       if (change.type === "memory") askToPersist();
@@ -58,6 +60,7 @@ export function assembleAgent(
       name,
       fallbackText,
       beforeRequest: beforeRequest !== undefined,
+      embedderId: embed?.id,
       idleTimeoutIsSet: options.limits?.idleTimeoutMs !== undefined,
       limits: toLimits(options.limits),
       router: routerModel ? { model: routerModel.spec } : router === true,

@@ -1,8 +1,8 @@
 import { AgentError } from "../core/errors.ts";
 import { isTooDeep, type Json, parseJson, TOO_DEEP } from "../core/json.ts";
 import { MAX_SIZE } from "../core/limits.ts";
-import { check, NAME, refuse } from "../core/options.ts";
-import type { MemoryItem } from "../core/tool.ts";
+import type { MemoryChange, MemoryItem, MemoryWriteOptions } from "../core/memory.ts";
+import { check, NAME, refuse, TEXT } from "../core/options.ts";
 import type { Link } from "./link.ts";
 import { LiveList } from "./live-list.ts";
 
@@ -18,8 +18,14 @@ export interface Memory<Value = Json> {
   /** Most recently changed first. */
   list(): Promise<MemoryItem<Value>[]>;
   get(id: string): Promise<MemoryItem<Value> | undefined>;
-  put(id: string, value: Value): Promise<void>;
-  delete(id: string): Promise<void>;
+  put(id: string, value: Value, options?: MemoryWriteOptions): Promise<void>;
+  delete(id: string, options?: MemoryWriteOptions): Promise<void>;
+  /** The items that a memory tool's search would find, best first. */
+  search(query: string): Promise<MemoryItem<Value>[]>;
+  /** What a model added, replaced or deleted in the last 30 days, newest first. */
+  changes(): Promise<MemoryChange<Value>[]>;
+  /** Takes a change back. If that overwrites a later edit, the undo is itself a change, and can be undone. */
+  undo(changeId: string): Promise<void>;
   /** Calls back with the list as soon as it is read, and whenever the model or any tab changes it. */
   subscribe(listener: (items: MemoryItem<Value>[]) => void): () => void;
 }
@@ -27,17 +33,22 @@ export interface Memory<Value = Json> {
 export function openMemory(link: Link, name: string): { api: Memory; list: LiveList<MemoryItem> } {
   const list = new LiveList(() => link.call((worker) => worker.listMemory(name)));
   const idOf = (id: string) => check("An item's id", id, NAME);
+  // `delete` is also given to `map`, whose further arguments are not options.
+  const optionsOf = (options?: MemoryWriteOptions) => ({ undoable: options?.undoable === true });
   const api: Memory = {
     list: list.read,
     subscribe: list.subscribe,
     get: (id) => link.call((worker) => worker.getMemory(name, idOf(id))),
-    async put(id, value) {
+    async put(id, value, options) {
       const plain = toStored(value);
-      await link.call((worker) => worker.putMemory(name, idOf(id), plain));
+      await link.call((worker) => worker.putMemory(name, idOf(id), plain, optionsOf(options)));
     },
-    async delete(id) {
-      await link.call((worker) => worker.deleteMemory(name, idOf(id)));
+    async delete(id, options) {
+      await link.call((worker) => worker.deleteMemory(name, idOf(id), optionsOf(options)));
     },
+    search: (query) => link.call((worker) => worker.searchMemory(name, check("A query", query, TEXT))),
+    changes: () => link.call((worker) => worker.listMemoryChanges(name)),
+    undo: (changeId) => link.call((worker) => worker.undoMemoryChange(name, check("A change's id", changeId, NAME))),
   };
   return { api, list };
 }

@@ -33,6 +33,7 @@ const TRAITS = {
   maxOutputTokens: wholeFrom(1),
   price: ["{ input, output }, for a million tokens each", isPrice],
   textCalls: BOOLEAN,
+  maxTools: wholeFrom(1),
 } satisfies Record<string, Rule>;
 
 const HOSTED: Record<keyof HostedModel, Rule> = {
@@ -48,8 +49,8 @@ const HOSTED: Record<keyof HostedModel, Rule> = {
 
 export function readModel(model: Model<HeadersOption>): KnownModel {
   if ("stream" in model) {
-    const { id, contextWindow, maxOutputTokens, price, textCalls } = model;
-    const traits = { id, contextWindow, maxOutputTokens, price, textCalls };
+    const { id, contextWindow, maxOutputTokens, price, textCalls, maxTools } = model;
+    const traits = { id, contextWindow, maxOutputTokens, price, textCalls, maxTools };
     checkOptions("the model", traits, TRAITS);
     if ("webSearch" in model && model.webSearch) refuse("A custom model has no `webSearch`. Give it a search tool.");
     return { spec: asRecorded({ provider: "custom", ...traits }), secrets: {}, engine: model };

@@ -1,3 +1,4 @@
+import type { Embedder } from "../core/embedder.ts";
 import type { HeadersOption, HeaderValues } from "../core/headers.ts";
 import { isObject } from "../core/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.ts";
@@ -38,6 +39,8 @@ export interface AgentOptions<Kind extends Tool | QuestionTool = Tool, Headers e
   fallbackText?: string | undefined;
   /** How five tools are chosen from twenty or more: locally (the default), by a small model, or not at all. */
   router?: boolean | { model: Model<Headers> } | undefined;
+  /** Lets the router and memory search go by meaning as well as by words. */
+  embed?: Embedder | undefined;
   /** Sees each request before it leaves, and may change it. The saved chat stays as it is. If it throws, nothing is sent. */
   beforeRequest?: BeforeRequest | undefined;
   /** Where this site serves `dist/tabloop.worker.js`, if its Content Security Policy forbids an inline worker. */
@@ -62,6 +65,7 @@ export const AGENT_RULES: Record<keyof AgentOptions, Rule> = {
   limits: OBJECT,
   fallbackText: TEXT,
   router: either(BOOLEAN, ["{ model }", (value) => isObject(value) && isObject(value.model)]),
+  embed: ["{ id, embed }", (value) => isObject(value) && NAME[1](value.id) && FUNCTION[1](value.embed)],
   beforeRequest: FUNCTION,
   workerUrl: ADDRESS,
 };

@@ -14,6 +14,7 @@ interface Parts {
   tools: PageTools;
   keyring(): Keyring;
   beforeRequest: PageSide["beforeRequest"];
+  embed: PageSide["embed"];
   chat(id: string): OpenChat | undefined;
   changed(change: Change): void;
   departures(): Departures;
@@ -26,7 +27,7 @@ interface Work {
 }
 
 /** What the worker asks of the page. `abortAll` ends the calls and streams of a worker that has gone. */
-export function createPageSide({ tools, keyring, beforeRequest, chat, changed, departures }: Parts) {
+export function createPageSide({ tools, keyring, beforeRequest, embed, chat, changed, departures }: Parts) {
   const working = new Map<string, Work>();
   const parents = new Map<string, ChildCalls>();
   const abort = (id: string) => {
@@ -54,6 +55,7 @@ export function createPageSide({ tools, keyring, beforeRequest, chat, changed, d
     departures,
     abort,
     beforeRequest,
+    embed,
     update: (chatId, update) => chat(chatId)?.receive(update),
     capabilities: async (chatId, models, names) => ({
       secrets: models.map(heldSecrets),

@@ -1,7 +1,18 @@
-import type { MemoryItem, MemoryStore } from "../core/tool.ts";
-import { readable, type Tables } from "./tables.ts";
+import { type Json, sameJson } from "../core/json.ts";
+import type { MemoryItem, MemoryStore, MemoryWriteOptions } from "../core/memory.ts";
+import { readChanges, recordChange } from "./memory-changes.ts";
+import type { StoreName } from "./schema.ts";
+import { readable, type Tables, type Transaction } from "./tables.ts";
+
+const STORES: StoreName[] = ["memory", "memoryChanges"];
 
 export function memoryStore(tables: Tables, changed: (collection: string) => void): MemoryStore {
+  async function write<T>(collection: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+    const result = await tables.write(STORES, work);
+    changed(collection);
+    return result;
+  }
+
   return {
     async list(collection) {
       const rows = await tables.read(["memory"], (tx) => tx.objectStore("memory").getAll({ under: collection }));
@@ -15,26 +26,58 @@ export function memoryStore(tables: Tables, changed: (collection: string) => voi
       return row ? toItem(row) : undefined;
     },
 
-    async put(collection, id, value) {
-      await tables.write(["memory"], async (tx) => {
-        const updatedAt = Date.now();
-        const createdAt = (await tx.objectStore("memory").get([collection, id]))?.createdAt ?? updatedAt;
-        await tx.objectStore("memory").put({ collection, id, value, createdAt, updatedAt }, [collection, id]);
-      });
-      changed(collection);
+    async put(collection, id, value, options) {
+      await write(collection, (tx) => setItem(tx, { collection, id, value }, options));
     },
 
-    async delete(collection, id) {
-      const [found] = await tables.write(["memory"], (tx) =>
-        Promise.all([
-          tx.objectStore("memory").has([collection, id]),
-          tx.objectStore("memory").delete([collection, id]),
-        ]),
-      );
-      changed(collection);
-      return found;
+    delete: (collection, id, options) => write(collection, (tx) => setItem(tx, { collection, id }, options)),
+
+    async changes(collection) {
+      const rows = await tables.read(["memoryChanges"], (tx) => readChanges(tx, collection));
+      return rows.map(({ collection: _, itemCreatedAt: __, ...change }) => change);
     },
+
+    undo: (collection, changeId) =>
+      write(collection, async (tx) => {
+        const change = await tx.objectStore("memoryChanges").get([collection, changeId]);
+        if (!change) return;
+        const { itemId: id, before, after, itemCreatedAt: createdAt } = change;
+        const present = await tx.objectStore("memory").get([collection, id]);
+        // What has been written since is not lost: the undo is then a change too.
+        const undoable = Boolean(present) && !sameJson(present?.value, after);
+        await tx.objectStore("memoryChanges").delete([collection, changeId]);
+        await setItem(tx, { collection, id, value: before, createdAt }, { undoable });
+      }),
   };
+}
+
+interface ItemWrite {
+  collection: string;
+  id: string;
+  /** Without one, the item is deleted. */
+  value?: Json | undefined;
+  createdAt?: number | undefined;
+}
+
+/** Resolves to whether there was such an item. */
+async function setItem(tx: Transaction, write: ItemWrite, { undoable }: MemoryWriteOptions = {}): Promise<boolean> {
+  const { collection, id, value } = write;
+  const memory = tx.objectStore("memory");
+  const before = await memory.get([collection, id]);
+  const updatedAt = Date.now();
+  const createdAt = before?.createdAt ?? write.createdAt ?? updatedAt;
+  if (value === undefined) await memory.delete([collection, id]);
+  else await memory.put({ collection, id, value, createdAt, updatedAt }, [collection, id]);
+
+  if (undoable && !sameJson(before?.value, value)) {
+    await recordChange(tx, {
+      collection,
+      itemId: id,
+      ...(before && { before: before.value, itemCreatedAt: createdAt }),
+      ...(value !== undefined && { after: value }),
+    });
+  }
+  return before !== undefined;
 }
 
 function toItem({ id, value, createdAt, updatedAt }: MemoryItem): MemoryItem {

@@ -3,7 +3,7 @@
 import type { ChatInfo } from "../core/chat.ts";
 import type { Draft, Entry } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
-import type { MemoryItem } from "../core/tool.ts";
+import type { MemoryChange, MemoryItem } from "../core/memory.ts";
 
 export interface ChatRow extends ChatInfo {
   /** Tells this journal from an earlier one of the same chat id, which was deleted or replaced. */
@@ -19,6 +19,12 @@ export interface WholeResult {
 
 export interface MemoryRow extends MemoryItem {
   collection: string;
+}
+
+export interface ChangeRow extends MemoryChange {
+  collection: string;
+  /** Of the item that was replaced or deleted. */
+  itemCreatedAt?: number;
 }
 
 /** An image in base64, or a file's bytes. Not a `Blob`, which IndexedDB refuses in some private modes. */
@@ -39,6 +45,9 @@ export interface Records {
   /** Who drives a chat, on pages without Web Locks. */
   leases: { key: string; value: { holder: string; renewedAt: number } };
   memory: { key: [collection: string, id: string]; value: MemoryRow };
+  memoryChanges: { key: [collection: string, changeId: string]; value: ChangeRow };
+  /** `group` names an embedder and a set of texts. */
+  vectors: { key: [group: string, fingerprint: string]; value: { fingerprint: string; vector: Float32Array } };
   /** By origin. `lock` is the encryption key, and `sealed` is the encrypted API key. */
   keys: { key: string; value: { lock: CryptoKey; iv: Uint8Array<ArrayBuffer>; sealed: ArrayBuffer } };
 }

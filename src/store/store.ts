@@ -1,7 +1,7 @@
 import type { ImportResult } from "../core/bridge.ts";
 import type { ChatInfo } from "../core/chat.ts";
 import type { Entry } from "../core/journal.ts";
-import type { MemoryStore } from "../core/tool.ts";
+import type { MemoryStore } from "../core/memory.ts";
 import { exportAll } from "./archive/export.ts";
 import { importAll } from "./archive/import.ts";
 import { deleteChat, forkChat, readRows, renameChat, toList } from "./chats.ts";
@@ -12,6 +12,7 @@ import { claimLease, type LeaseClaim, releaseLease } from "./leases.ts";
 import { memoryStore } from "./memory.ts";
 import { chatSearch } from "./search.ts";
 import type { Tables } from "./tables.ts";
+import { type VectorStore, vectorStore } from "./vectors.ts";
 
 /** Everything that one agent saves. */
 export interface Store {
@@ -26,6 +27,7 @@ export interface Store {
 
   /** `changed` is called after each write through the returned object. */
   memory(changed: (collection: string) => void): MemoryStore;
+  vectors(embedderId: string, group: string): VectorStore;
 
   /** The origins that have a key on this device. */
   listKeys(): Promise<string[]>;
@@ -58,6 +60,7 @@ export function storeIn(tables: Tables): Store {
     deleteChat: (chatId) => deleteChat(tables, chatId),
     fork: (fromChatId, toChatId, entry) => forkChat(tables, fromChatId, toChatId, entry),
     memory: (changed) => memoryStore(tables, changed),
+    vectors: (embedderId, group) => vectorStore(tables, embedderId, group),
     listKeys: () => listKeys(tables),
     loadKey: (origin) => loadKey(tables, origin),
     saveKey: (origin, key) => (key === undefined ? deleteKey(tables, origin) : saveKey(tables, origin, key)),

@@ -71,6 +71,8 @@ export interface Tool<Input = unknown> {
   timeoutMs?: number;
   /** Sample inputs, shown to the model. */
   examples?: readonly JsonObject[];
+  /** Requests that it is for, as users would word them. Only the router reads these. */
+  prompts?: readonly string[];
   /** The router always offers it. */
   pinned?: boolean;
   /** It runs only in the tab that the run belongs to. For a tool that reads or changes the page. */
@@ -86,7 +88,10 @@ export interface Tool<Input = unknown> {
 
 /** A tool whose result a person gives, through `chat.respond()`. */
 export interface QuestionTool<Input = unknown, Answer = unknown>
-  extends Pick<Tool<Input>, "name" | "description" | "input" | "label" | "examples" | "pinned" | "describe"> {
+  extends Pick<
+    Tool<Input>,
+    "name" | "description" | "input" | "label" | "examples" | "prompts" | "pinned" | "describe"
+  > {
   /** The schema of what the person must give. */
   answer: Schema<Answer>;
 }
@@ -114,15 +119,16 @@ const RULES: Record<keyof Tool, Rule> = {
   label: either(TEXT, FUNCTION),
   timeoutMs: POSITIVE,
   examples: listOf("input objects", OBJECT),
+  prompts: listOf("requests", TEXT),
   pinned: BOOLEAN,
   inTab: BOOLEAN,
   replayable: BOOLEAN,
   describe: FUNCTION,
 };
 
-const { name, description, input, label, examples, pinned, describe } = RULES;
+const { name, description, input, label, examples, prompts, pinned, describe } = RULES;
 const QUESTION_RULES: Record<keyof QuestionTool, Rule> = {
-  ...{ name, description, input, label, examples, pinned, describe },
+  ...{ name, description, input, label, examples, prompts, pinned, describe },
   answer: ["a schema", Boolean],
 };
 
@@ -187,12 +193,13 @@ export function checkTools(
 }
 
 export function toSpec(tool: AnyTool, hidden = false): ToolSpec {
-  const { name, description, input, examples = [], pinned, inTab, describe } = tool;
+  const { name, description, input, examples = [], prompts, pinned, inTab, describe } = tool;
   return {
     name,
     // The description is the one place for examples that every provider passes on.
     description: [description, ...examples.map((example) => `Example input: ${JSON.stringify(example)}`)].join("\n"),
     input: { properties: {}, ...(input && toJsonSchema(input)), type: "object" },
+    ...(prompts && { prompts: [...prompts] }),
     ...(pinned && { pinned }),
     ...(inTab && { inTab }),
     ...(describe && { describes: true }),

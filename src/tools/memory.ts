@@ -23,6 +23,7 @@ const ACTIONS = ["save", "search", "list", "read", "delete"] as const;
 type Request =
   | { action: "save"; id: string; value: unknown }
   | { action: "read" | "delete"; id: string }
+  | { action: "read" | "delete"; query: string }
   | { action: "search"; query: string }
   | { action: "list" };
 
@@ -72,7 +73,10 @@ function requestSchema(item: Schema): Schema<Request> {
     properties: {
       action: { type: "string", enum: ACTIONS, description: "What to do" },
       value: { description: "For save: the whole item", ...value },
-      query: { type: "string", description: "For search: words to look for" },
+      query: {
+        type: "string",
+        description: "For search: words to look for. For read and delete: the item's words, in place of its id",
+      },
       id: { type: "string", description: "For read and delete. With save, it replaces that item; omit it to add one" },
     },
     required: ["action"],
@@ -81,6 +85,7 @@ function requestSchema(item: Schema): Schema<Request> {
   async function validate(input: unknown): Promise<{ value: Request } | { issues: Issue[] }> {
     const { action, value: given, query, id: givenId, ...otherFields } = input as JsonObject;
     const id = toWords(givenId);
+    const words = toWords(query) || toWords(given);
     const missing = (key: string, message: string) => ({ issues: [{ path: [key], message }] });
     switch (action) {
       case "save": {
@@ -94,11 +99,11 @@ function requestSchema(item: Schema): Schema<Request> {
       }
       case "read":
       case "delete":
-        return id ? { value: { action, id } } : missing("id", `Needed to ${action}. Search or list to find it.`);
-      case "search": {
-        const words = toWords(query) || toWords(given);
+        if (id) return { value: { action, id } };
+        if (words) return { value: { action, query: words } };
+        return missing("id", `Needed to ${action}. Or give the item's words as query.`);
+      case "search":
         return { value: words ? { action, query: words } : { action: "list" } };
-      }
       case "list":
         return { value: { action } };
       default:

@@ -1,9 +1,10 @@
 import type { PageSide, Remote, WorkerSettings } from "../core/bridge.ts";
 import type { Draft } from "../core/journal.ts";
+import type { MemoryStore } from "../core/memory.ts";
 import type { ModelSpec, Secrets } from "../core/model.ts";
-import type { MemoryStore } from "../core/tool.ts";
 import type { streamModel } from "../providers/stream.ts";
 import type { JournalStore } from "../store/journals.ts";
+import type { Similarity } from "./context/similarity.ts";
 
 /** Runs `work` once no other tab holds the lock. `signal` gives up the wait. */
 export type Lock = <T>(signal: AbortSignal, work: () => Promise<T>) => Promise<T>;
@@ -15,6 +16,8 @@ export interface Environment {
   page: Remote<PageSide>;
   store: JournalStore;
   memory: MemoryStore;
+  /** Absent if the agent has no embedder. */
+  similarity: Similarity | undefined;
   lock: Lock;
   streamModel: typeof streamModel;
   /** What the page holds for a model, with the key on the device if it needs that; `undefined` if it cannot be called. */

@@ -9,6 +9,8 @@ import { inMemoryTables } from "../store/in-memory.ts";
 import { journalStore } from "../store/journals.ts";
 import type { Store } from "../store/store.ts";
 import { LiveChat } from "./chat/live-chat.ts";
+import { searchMemory } from "./context/memory-search.ts";
+import { createSimilarity } from "./context/similarity.ts";
 import { deviceKeys } from "./device-keys.ts";
 import type { Environment, Lock } from "./environment.ts";
 
@@ -62,12 +64,20 @@ export function createService(
   };
 
   const memory = store.memory((collection) => publish({ type: "memory", collection }));
+  const { embedderId } = settings;
+  const similarity = embedderId
+    ? createSimilarity(
+        (texts) => page.embed(texts),
+        (group) => store.vectors(embedderId, group),
+      )
+    : undefined;
 
   const environment = (chatId: string): Environment => ({
     chatId,
     settings,
     page,
     memory,
+    similarity,
     streamModel,
     withDeviceKey,
     store: store.journal(chatId),
@@ -144,6 +154,10 @@ export function createService(
     getMemory: memory.get,
     putMemory: memory.put,
     deleteMemory: memory.delete,
+    searchMemory: async (collection, query) =>
+      searchMemory(collection, await memory.list(collection), query, similarity),
+    listMemoryChanges: memory.changes,
+    undoMemoryChange: memory.undo,
 
     listKeys: store.listKeys,
     loadKey: store.loadKey,

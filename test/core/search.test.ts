@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { search } from "../../src/core/search.ts";
+import { byScore, createIndex, tokenize } from "../../src/core/search.ts";
 
 const texts = [
   "Booked trips to two cities",
@@ -11,7 +11,11 @@ const texts = [
   "ฉันชอบกินข้าวผัด",
   "Живёт в Москве",
 ];
-const find = (query, among = texts) => search(query, among, (text) => text);
+
+function find(query, among = texts) {
+  const scores = createIndex(among.map(tokenize))(tokenize(query));
+  return byScore(among, scores).slice(0, scores.filter(Boolean).length);
+}
 
 test.each([
   ["booking a city", 0],

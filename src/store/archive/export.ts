@@ -2,14 +2,27 @@ import { toBase64 } from "../../core/base64.ts";
 import { AgentError } from "../../core/errors.ts";
 import { blobIdsOf, loadBlobs } from "../blobs.ts";
 import { batches, readChat, readRows } from "../chats.ts";
+import { oldestKeptId } from "../memory-changes.ts";
 import { CHAT_STORES } from "../schema.ts";
 import { readable, type Tables } from "../tables.ts";
 import { type Archive, FORMAT, tooDeepRecords, VERSION } from "./format.ts";
 
 /** Chats and memory, as JSON. Keys are in a store that this does not open. */
 export async function exportAll(tables: Tables): Promise<string> {
-  const memory = readable(await tables.read(["memory"], (tx) => tx.objectStore("memory").getAll()));
-  const archive: Archive = { format: FORMAT, version: VERSION, chats: [], memory, images: [], files: [] };
+  const { memory, changes } = await tables.read(["memory", "memoryChanges"], async (tx) => ({
+    memory: readable(await tx.objectStore("memory").getAll()),
+    changes: readable(await tx.objectStore("memoryChanges").getAll()),
+  }));
+  const memoryChanges = changes.filter(({ id }) => id >= oldestKeptId());
+  const archive: Archive = {
+    format: FORMAT,
+    version: VERSION,
+    chats: [],
+    memory,
+    memoryChanges,
+    images: [],
+    files: [],
+  };
   const exported = new Set<string>();
 
   for (const batch of batches(await readRows(tables))) {

@@ -2,7 +2,7 @@
 
 import { isTooDeep, MAX_DEPTH } from "../../core/json.ts";
 import type { SavedChat } from "../chats.ts";
-import type { MemoryRow } from "../schema.ts";
+import type { ChangeRow, MemoryRow } from "../schema.ts";
 
 export const FORMAT = "tabloop";
 export const VERSION = 2;
@@ -12,6 +12,7 @@ export interface Archive {
   version: number;
   chats: SavedChat[];
   memory: MemoryRow[];
+  memoryChanges: ChangeRow[];
   images: EncodedBlob[];
   files: EncodedBlob[];
   /** It holds data that format 1 saved, and that is nested deeper than format 2 allows. */
@@ -27,10 +28,12 @@ export interface EncodedBlob {
 /** The levels of a commit around its deepest value: commit, entry, setup, tools, tool. */
 const COMMIT_LEVELS = 5;
 
-/** The commits, results and memory items that hold a value which is nested too deeply. */
-export function tooDeepRecords({ chats, memory }: Archive): unknown[] {
+/** The commits, results, memory items and changes that hold a value which is nested too deeply. */
+export function tooDeepRecords({ chats, memory, memoryChanges }: Archive): unknown[] {
   return [
     ...chats.flatMap(({ commits }) => commits).filter((commit) => isTooDeep(commit, MAX_DEPTH + COMMIT_LEVELS)),
-    ...[...chats.flatMap(({ results }) => results), ...memory].filter((record) => isTooDeep(record, MAX_DEPTH + 1)),
+    ...[...chats.flatMap(({ results }) => results), ...memory, ...memoryChanges].filter((record) =>
+      isTooDeep(record, MAX_DEPTH + 1),
+    ),
   ];
 }

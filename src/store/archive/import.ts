@@ -23,11 +23,14 @@ export async function importAll(
   const blobs = decodeBlobs(archive);
   const chats = archive.chats.map((chat) => pauseImported(withDetachedImages(chat, blobs)));
 
-  return tables.write([...CHAT_STORES, "memory"], async (tx) => {
+  return tables.write([...CHAT_STORES, "memory", "memoryChanges"], async (tx) => {
     let added = 0;
     for (const chat of chats) if (await mergeChat(tx, chat, blobs)) added++;
     const items = await mergeMemory(tx, archive.memory);
-    return { chats: added, memory: items.length, collections: [...new Set(items.map((item) => item.collection))] };
+    const changes = archive.memoryChanges;
+    await Promise.all(changes.map((row) => tx.objectStore("memoryChanges").put(row, [row.collection, row.id])));
+    const collections = new Set([...items, ...changes].map(({ collection }) => collection));
+    return { chats: added, memory: items.length, collections: [...collections] };
   });
 }
 

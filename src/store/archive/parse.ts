@@ -4,7 +4,7 @@ import { isObject, MAX_DEPTH, parseJson } from "../../core/json.ts";
 import { NAME } from "../../core/options.ts";
 import type { SavedChat } from "../chats.ts";
 import { markDamaged } from "../commits.ts";
-import type { MemoryRow, WholeResult } from "../schema.ts";
+import type { ChangeRow, MemoryRow, WholeResult } from "../schema.ts";
 import { readable } from "../tables.ts";
 import { entry, flag, json, number, object, text } from "./entries.ts";
 import { type Archive, type EncodedBlob, FORMAT, tooDeepRecords, VERSION } from "./format.ts";
@@ -15,7 +15,17 @@ const MAX_IMPORT_MB = 500;
 const dated = { id: v.custom<string>(NAME[1]), createdAt: number, updatedAt: number };
 const blobs = v.optional(v.array(object<EncodedBlob>({ id: text, data: text })));
 
-/** Version 1 has no `images` or `files`, and has `null` for each record that could not be read. */
+const change = object<ChangeRow>({
+  id: text,
+  collection: text,
+  itemId: text,
+  at: number,
+  itemCreatedAt: v.optional(number),
+  before: v.optional(json),
+  after: v.optional(json),
+});
+
+/** Version 1 has no `memoryChanges`, `images` or `files`, and has `null` for each record that could not be read. */
 const records = <T>(schema: v.GenericSchema<T>) => v.array(v.nullable(schema));
 const schema = v.object({
   version: number,
@@ -28,6 +38,7 @@ const schema = v.object({
     }),
   ),
   memory: records(object<MemoryRow>({ ...dated, collection: text, value: json })),
+  memoryChanges: v.optional(v.array(change)),
   images: blobs,
   files: blobs,
   deep: flag,
@@ -44,11 +55,19 @@ export async function parseArchive(file: string | Blob): Promise<Archive> {
     refuseImport(`It is of version ${data.version}, and this Tabloop reads versions 1 and ${VERSION}.`);
   }
 
-  const { version, chats, memory, images = [], files = [], deep } = checked(data);
+  const { version, chats, memory, memoryChanges = [], images = [], files = [], deep } = checked(data);
   const whole = chats.map(
     (chat): SavedChat => ({ ...chat, commits: markDamaged(chat.commits, chat), results: readable(chat.results) }),
   );
-  const archive: Archive = { format: FORMAT, version, chats: whole, memory: readable(memory), images, files };
+  const archive: Archive = {
+    format: FORMAT,
+    version,
+    chats: whole,
+    memory: readable(memory),
+    memoryChanges,
+    images,
+    files,
+  };
   const mayBeDeep = version === 1 || deep;
   if (!tooDeepRecords(archive).every((record) => mayBeDeep && readsBack(record))) {
     refuseImport(`It holds data that is nested more than ${MAX_DEPTH} levels deep.`);

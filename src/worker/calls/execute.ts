@@ -80,5 +80,5 @@ async function dispatch(
   ]);
   context.deferred.pending ||= defers;
   signal.throwIfAborted();
-  return "job" in outcome ? runJob(outcome.job, { signal, memory: context.memory }) : outcome;
+  return "job" in outcome ? runJob(outcome.job, { ...context, signal }) : outcome;
 }

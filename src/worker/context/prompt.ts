@@ -47,7 +47,7 @@ export async function compose(
   const { state } = context;
   const { system } = context.run.setup;
   const budget = budgetOf(state, model.spec, capacity.window);
-  const offered = [...(await offeredTools(context, budgetOf(state, model.spec))), ...answerTools(context)];
+  const offered = [...(await offeredTools(context, model.spec)), ...answerTools(context)];
   const fixed = estimateTokens(system) + toolTokens([...offered, READ_DECLARATION]);
   const room = budget - fixed;
   const resultTokens = Math.max(1, Math.min(budget, 2 * room) * RESULTS_SHARE);

@@ -5,12 +5,13 @@ import { isObject, type JsonObject, sameJson, toText } from "../../core/json.ts"
 import type { ModelSpec, ToolDeclaration } from "../../core/model.ts";
 import { startOfRequest } from "../../core/request.ts";
 import { callsOf, lastCalls, type Turn, textOf } from "../../core/state.ts";
+import { abortable } from "../../core/time.ts";
 import { fitTokens, toolTokens } from "../../core/tokens.ts";
 import { FIND_TOOL, type ToolOutcome, type ToolSpec } from "../../core/tool.ts";
 import { requestModel } from "../model/request-model.ts";
 import type { RunContext } from "../run-context.ts";
 import { declare } from "./declare.ts";
-import { rankTools } from "./rank.ts";
+import { rankToolsByMeaning } from "./rank.ts";
 import { budgetOf } from "./window.ts";
 
 const ROUTE_FROM = 20;
@@ -20,6 +21,8 @@ const MOST_OFFERED = 15;
 /** The share of a request that tools may take. Past it, even fewer than twenty are routed. */
 const TOOLS_SHARE = 0.45;
 const ROUTER_MODEL_MS = 10_000;
+/** A model with `maxTools` cannot make up for a wrong choice, so the embedder is given longer. */
+const SOLE_CHOICE_MS = 15_000;
 
 const FIND_DECLARATION: ToolDeclaration = {
   name: FIND_TOOL,
@@ -31,9 +34,20 @@ const FIND_DECLARATION: ToolDeclaration = {
   },
 };
 
-/** The site's tools for a request of `budget` tokens. */
-export async function offeredTools(context: RunContext, budget: number): Promise<ToolDeclaration[]> {
-  return declare(context, await route(context, budget));
+/** The site's tools for a request to `model`. */
+export async function offeredTools(context: RunContext, model: ModelSpec): Promise<ToolDeclaration[]> {
+  const { maxTools = Number.POSITIVE_INFINITY } = model;
+  const isLimited = maxTools < callable(context.run.setup.tools).length;
+  return declare(context, await (isLimited ? best(context, maxTools) : route(context, budgetOf(context.state, model))));
+}
+
+/** The pinned tools, and as many more as make `count`. Nothing is saved, as a fallback model may take all of them. */
+async function best(context: RunContext, count: number): Promise<ToolSpec[]> {
+  const tools = callable(context.run.setup.tools);
+  const pinned = tools.filter((tool) => tool.pinned);
+  // A message such as "and eggs" matches nothing, and most likely goes on with the tool that was used last.
+  const names = [...(await suiting(context, SOLE_CHOICE_MS)), ...inUse(context.state.turns)];
+  return [...new Set([...pinned, ...named(tools, names), ...tools])].slice(0, Math.max(count, pinned.length));
 }
 
 async function route(context: RunContext, budget: number): Promise<ToolSpec[]> {
@@ -43,21 +57,26 @@ async function route(context: RunContext, budget: number): Promise<ToolSpec[]> {
   const few = tools.length <= CHOSEN || (tools.length < ROUTE_FROM && toolTokens(tools) <= room);
   if (few || !settings.router) return tools;
 
-  const named = (names: string[]) =>
-    names.flatMap((name) => tools.filter((tool) => tool.name === name && !tool.pinned));
   const pinned = tools.filter((tool) => tool.pinned);
-  const before = named(state.offered);
-  const wanted = named(await wantedNow(context, before.length === 0));
-  const offered = nextOffer(before, [...new Set([...wanted, ...named(inUse(state.turns))])], room - toolTokens(pinned));
+  const before = named(tools, state.offered);
+  const wanted = named(tools, await wantedNow(context, before.length === 0));
+  const used = named(tools, inUse(state.turns));
+  const offered = nextOffer(before, [...new Set([...wanted, ...used])], room - toolTokens(pinned));
 
   const names = offered.map((tool) => tool.name);
   if (!sameJson(names, state.offered)) await context.commit([{ type: "offer", tools: names }]);
   return [FIND_DECLARATION, ...pinned, ...offered];
 }
 
+/** The tools of these names, but for the pinned ones. */
+function named(tools: ToolSpec[], names: string[]): ToolSpec[] {
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  return names.flatMap((name) => byName.get(name) ?? []).filter((tool) => !tool.pinned);
+}
+
 const callables = new WeakMap<ToolSpec[], ToolSpec[]>();
 
-/** The tools that a model may call. Cached, since `rankTools` caches its search index by this array. */
+/** The tools that a model may call. Cached, since ranking caches its search index by this array. */
 function callable(tools: ToolSpec[]): ToolSpec[] {
   const shown = callables.get(tools) ?? tools.filter((tool) => !tool.hidden);
   callables.set(tools, shown);
@@ -83,17 +102,13 @@ function nextOffer(before: ToolSpec[], wanted: ToolSpec[], tokens: number): Tool
   return [...offered];
 }
 
-/** Kept by message, so that a retried request does not pay a router model twice. */
-const chosen = new WeakMap<Turn, string[]>();
-
 /** At the start of a run, the tools that suit its message; later, those that the model has just found. */
 async function wantedNow(context: RunContext, isFirstOffer: boolean): Promise<string[]> {
-  const { turns } = context.state;
-  const message = turns.findLast((turn) => turn.kind === "user");
-  if (message && (isFirstOffer || message === turns.at(-1))) {
-    const names = chosen.get(message) ?? (await choose(context, requestText(turns), isFirstOffer));
-    chosen.set(message, names);
-    return names;
+  if (isFirstOffer || context.state.turns.at(-1)?.kind === "user") {
+    const tools = callable(context.run.setup.tools);
+    // A chat's first offer is filled up with tools that match nothing. Later, those would displace useful tools.
+    const filling = isFirstOffer ? tools.filter((tool) => !tool.pinned).map((tool) => tool.name) : [];
+    return [...new Set([...(await suiting(context)), ...filling])].slice(0, CHOSEN);
   }
   return lastCalls(context.state).flatMap(({ name, result }) =>
     name === FIND_TOOL && Array.isArray(result?.output)
@@ -108,15 +123,25 @@ function requestText(turns: Turn[]): string {
   return messages.map(textOf).join("\n");
 }
 
-/** A chat's first offer is filled up with tools that match nothing. Later, those would displace useful tools. */
-async function choose(context: RunContext, request: string, isFirstOffer: boolean): Promise<string[]> {
-  const { router } = context.settings;
-  const tools = callable(context.run.setup.tools);
-  const matching = rankTools(request, tools);
+/** Kept by message, so that the steps of a run get the same tools, and a retry does not pay a router model twice. */
+const chosen = new WeakMap<Turn, { tools: ToolSpec[]; names: string[] }>();
+
+/** The names of the tools that suit the present request, best first, but for the pinned ones. */
+async function suiting(context: RunContext, waitMs?: number): Promise<string[]> {
+  const { state, run, settings, similarity, signal } = context;
+  const tools = callable(run.setup.tools);
+  const message = state.turns.findLast((turn) => turn.kind === "user");
+  const earlier = message && chosen.get(message);
+  if (earlier?.tools === tools) return earlier.names;
+
+  const request = requestText(state.turns);
+  const matching = await abortable(rankToolsByMeaning(request, tools, similarity, waitMs), signal);
   const all = [...new Set([...matching, ...tools])].filter((tool) => !tool.pinned);
+  const { router } = settings;
   const picked = typeof router === "object" ? await askRouterModel(context, router.model, request, all) : [];
-  const ranked = all.filter((tool) => isFirstOffer || matching.includes(tool)).map((tool) => tool.name);
-  return [...new Set([...picked, ...ranked])].slice(0, CHOSEN);
+  const names = [...picked, ...matching.filter((tool) => !tool.pinned).map((tool) => tool.name)];
+  if (message) chosen.set(message, { tools, names });
+  return names;
 }
 
 /** The names that the model picked; none if it fails, which leaves the choice to the local ranking. */
@@ -149,9 +174,12 @@ async function askRouterModel(
   }
 }
 
-export async function findTools({ run }: Pick<RunContext, "run">, { query }: JsonObject): Promise<ToolOutcome> {
+export async function findTools(
+  { run, similarity }: Pick<RunContext, "run" | "similarity">,
+  { query }: JsonObject,
+): Promise<ToolOutcome> {
   if (!query) return { error: '"query" is missing: say in a few words what the tool should do.' };
-  const found = rankTools(toText(query), callable(run.setup.tools)).slice(0, CHOSEN);
+  const found = (await rankToolsByMeaning(toText(query), callable(run.setup.tools), similarity)).slice(0, CHOSEN);
   if (found.length === 0) return { output: "No tool matches. Try other words, or another language." };
   return { output: found.map(({ name, description }) => ({ name, description: description.slice(0, 200) })) };
 }

@@ -1,32 +1,37 @@
 import type { Json } from "../../../core/json.ts";
-import { search } from "../../../core/search.ts";
-import type { MemoryItem, MemoryJob, MemoryStore, ToolOutcome } from "../../../core/tool.ts";
+import type { MemoryItem, MemoryStore } from "../../../core/memory.ts";
+import type { MemoryJob, ToolOutcome } from "../../../core/tool.ts";
+import { itemsNamedBy, searchMemory } from "../../context/memory-search.ts";
+import type { Similarity } from "../../context/similarity.ts";
 
 const MAX_MATCHES = 20;
+const UNDOABLE = { undoable: true };
 
-export async function runMemory(job: MemoryJob, store: MemoryStore): Promise<ToolOutcome> {
+export async function runMemory(job: MemoryJob, store: MemoryStore, similarity?: Similarity): Promise<ToolOutcome> {
   const { collection } = job;
-  const notFound = (id: string) => ({ error: `No item has the id "${id}". Search or list to find the right one.` });
   switch (job.action) {
     case "save": {
       const before = await store.get(collection, job.id);
-      await store.put(collection, job.id, job.value);
+      await store.put(collection, job.id, job.value, UNDOABLE);
       // A model that made up an id which was taken can then save what it overwrote.
       return { output: { saved: job.id, ...(before && { replaced: before.value }) } };
     }
-    case "read": {
-      const item = await store.get(collection, job.id);
-      return item ? { output: show(item) } : notFound(job.id);
+    case "read":
+    case "delete": {
+      const item =
+        "id" in job ? await findById(store, collection, job.id) : await findByWords(store, collection, job.query);
+      if ("error" in item) return item;
+      if (job.action === "read") return { output: show(item) };
+      await store.delete(collection, item.id, UNDOABLE);
+      return { output: { deleted: item.id, ...("query" in job && { value: item.value }) } };
     }
-    case "delete":
-      return (await store.delete(collection, job.id)) ? { output: { deleted: job.id } } : notFound(job.id);
     case "list":
       return { output: { items: (await store.list(collection)).map(show) } };
     case "search": {
       const all = await store.list(collection);
-      const matches = search(job.query, all, ({ id, value }) => `${id} ${wordsIn(value)}`);
+      const matches = await searchMemory(collection, all, job.query, similarity);
       const items = matches.slice(0, MAX_MATCHES).map(show);
-      // The search goes by words, so a model that put it differently should not conclude that nothing is there.
+      // A model that put it differently should not conclude that nothing is there.
       const isPartial = matches.length ? matches.length > MAX_MATCHES : all.length > 0;
       const note = `${matches.length} of ${all.length} items have these words. Try other words, or list them all.`;
       return { output: { items, ...(isPartial && { note }) } };
@@ -34,15 +39,23 @@ export async function runMemory(job: MemoryJob, store: MemoryStore): Promise<Too
   }
 }
 
-function show({ id, value }: MemoryItem): Json {
-  return { id, value };
+type Found = Promise<MemoryItem | { error: string }>;
+
+async function findById(store: MemoryStore, collection: string, id: string): Found {
+  const item = await store.get(collection, id);
+  return item ?? { error: `No item has the id "${id}". Search or list to find the right one.` };
 }
 
-/** The text of a value without its keys, which every item of a collection shares. */
-function wordsIn(value: Json): string {
-  return typeof value === "object"
-    ? Object.values(value ?? {})
-        .map(wordsIn)
-        .join(" ")
-    : `${value}`;
+/** It never guesses, since the item may be about to be deleted. */
+async function findByWords(store: MemoryStore, collection: string, words: string): Found {
+  const items = itemsNamedBy(await store.list(collection), words);
+  const [item] = items;
+  if (!item) return { error: `No item has all the words "${words}". Search or list to find the right one.` };
+  if (items.length === 1) return item;
+  const candidates = JSON.stringify(items.slice(0, MAX_MATCHES).map(show));
+  return { error: `${items.length} items have the words "${words}". Give the id of one: ${candidates}` };
+}
+
+function show({ id, value }: MemoryItem): Json {
+  return { id, value };
 }

@@ -1,0 +1,68 @@
+import type { Json } from "../../core/json.ts";
+import type { MemoryItem } from "../../core/memory.ts";
+import { byScore, contentTerms, createIndex, tokenize } from "../../core/search.ts";
+import { aboveAverage, highest, type Similarity } from "./similarity.ts";
+
+/** How much words count beside meaning. */
+const WORDS_WEIGHT = 0.4;
+/** How much a word counts that only begins like one of the query's. */
+const PREFIX_WEIGHT = 0.5;
+const SHORTEST_PREFIX = 4;
+/** Every item is somewhat near any query, so meaning alone adds only this many. */
+const NEAREST = 5;
+
+/** The items of a collection that share a word with `query`, or are the nearest to it in meaning. Best first. */
+export async function searchMemory(
+  collection: string,
+  items: MemoryItem[],
+  query: string,
+  similarity: Similarity | undefined,
+): Promise<MemoryItem[]> {
+  const words = scoreWords(items, query);
+  const texts = items.map(({ value }) => textOf(value));
+  const comparison = { queries: [query], texts, group: `memory ${collection}`, isWholeGroup: true };
+  const [similarities] = (items.length > 0 && (await similarity?.(comparison))) || [];
+  if (!similarities) return byScore(items, words).slice(0, words.filter(Boolean).length);
+
+  const top = highest(words) || 1;
+  const totals = aboveAverage(similarities).map((near, i) => near + (WORDS_WEIGHT * (words[i] ?? 0)) / top);
+  const withWords = new Set(items.filter((_, i) => words[i]));
+  return byScore(items, totals).filter((item, rank) => rank < NEAREST || withWords.has(item));
+}
+
+/** The items that hold every word of `query`. If one is exactly the query, it alone. */
+export function itemsNamedBy(items: MemoryItem[], query: string): MemoryItem[] {
+  const terms = termsOf(query);
+  const holders = items.filter(({ value }) => {
+    const held = tokenize(textOf(value));
+    return terms.length > 0 && terms.every((term) => held.includes(term));
+  });
+  const exact = holders.filter(({ value }) => `${termsOf(textOf(value))}` === `${terms}`);
+  return exact.length > 0 ? exact : holders;
+}
+
+function scoreWords(items: MemoryItem[], query: string): number[] {
+  const documents = items.map(({ id, value }) => tokenize(`${id} ${textOf(value)}`));
+  const score = createIndex(documents);
+  const terms = termsOf(query);
+  // So that "dent" finds "Dentist", and "allergies" finds "Allergic".
+  const prefixes = terms
+    .filter((term) => term.length >= SHORTEST_PREFIX && /^\p{L}/u.test(term))
+    .map((term) => term.slice(0, Math.max(SHORTEST_PREFIX, term.length - 2)));
+  const alike = [...new Set(documents.flat())].filter((term) => prefixes.some((prefix) => term.startsWith(prefix)));
+  const byPrefix = score(alike);
+  return score(terms).map((value, i) => value + PREFIX_WEIGHT * (byPrefix[i] ?? 0));
+}
+
+/** A query of nothing but filler, such as "Will", is taken at its word. */
+function termsOf(query: string): string[] {
+  const terms = contentTerms(query);
+  return terms.length > 0 ? terms : tokenize(query);
+}
+
+/** The text of a value without its keys and flags, which every item of a collection shares. */
+function textOf(value: Json): string {
+  if (typeof value !== "object") return `${value}`;
+  const fields = Object.values(value ?? {}).filter((field) => typeof field !== "boolean");
+  return fields.map(textOf).join(" ");
+}

@@ -1,0 +1,123 @@
+// Compares texts by meaning, through the site's embedder.
+
+import { fingerprint } from "../../core/id.ts";
+import { abortable, serialQueue } from "../../core/time.ts";
+import type { VectorStore, Vectors } from "../../store/vectors.ts";
+
+/** Each batch is saved, so a closed tab loses little, and a query waits behind one batch at most. */
+const BATCH = 16;
+/** Embedders read no further than about this. */
+const MAX_CHARS = 2000;
+/** How long a comparison waits for the embedder, unless it says otherwise. */
+const WAIT_MS = 2000;
+/** How many queries' vectors are kept, in memory only. */
+const KEPT_QUERIES = 100;
+
+export interface Comparison {
+  queries: string[];
+  texts: string[];
+  /** The name under which the vectors of `texts` are saved. */
+  group: string;
+  /** `texts` are all that the group has, so the vectors of any others are deleted. */
+  isWholeGroup?: boolean;
+  waitMs?: number | undefined;
+}
+
+/**
+ * For each query, the cosine similarity of each text to it; or `undefined` if the embedder fails or is late. It goes
+ * on making the missing vectors, for next time.
+ */
+export type Similarity = (comparison: Comparison) => Promise<number[][] | undefined>;
+
+/** `embed` gives `undefined` if it fails. */
+export function createSimilarity(
+  embed: (texts: string[]) => Promise<Float32Array[] | undefined>,
+  storeOf: (group: string) => VectorStore,
+): Similarity {
+  const groups = new Map<string, ReturnType<typeof savedVectors>>();
+  const recentQueries = new Map<string, Promise<Float32Array | undefined>>();
+
+  async function unitVectors(texts: string[]): Promise<Float32Array[]> {
+    const vectors = await embed(texts.map((text) => text.slice(0, MAX_CHARS)));
+    if (!vectors) throw new Error("The embedder failed.");
+    return vectors.map((vector) => {
+      const length = Math.sqrt(dot(vector, vector)) || 1;
+      return vector.map((value) => value / length);
+    });
+  }
+
+  /** The router and the searches of one request share a query's vector. */
+  function queryVectors(queries: string[]): Promise<(Float32Array | undefined)[]> {
+    if (recentQueries.size > KEPT_QUERIES) recentQueries.clear();
+    const missing = [...new Set(queries)].filter((query) => !recentQueries.has(query));
+    if (missing.length > 0) {
+      const made = unitVectors(missing);
+      made.catch(() => recentQueries.clear());
+      for (const [i, query] of missing.entries())
+        recentQueries.set(
+          query,
+          made.then((vectors) => vectors[i]),
+        );
+    }
+    return Promise.all(queries.map((query) => recentQueries.get(query)));
+  }
+
+  return async ({ queries, texts, group, isWholeGroup = false, waitMs = WAIT_MS }) => {
+    const vectorsOf = groups.get(group) ?? savedVectors(storeOf(group), unitVectors);
+    groups.set(group, vectorsOf);
+    try {
+      const made = Promise.all([queryVectors(queries), vectorsOf(texts, isWholeGroup)]);
+      const [asked, vectors] = await abortable(made, AbortSignal.timeout(waitMs));
+      return asked.map((query) => vectors.map((vector) => (query && vector ? dot(query, vector) : 0)));
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+/** Gives the vectors of texts, and makes only those that no tab has saved. */
+function savedVectors(store: VectorStore, make: (texts: string[]) => Promise<Float32Array[]>) {
+  const enqueue = serialQueue();
+  let known: Vectors = new Map();
+
+  return (texts: string[], isWholeGroup: boolean) =>
+    enqueue(async () => {
+      const keys = texts.map(fingerprint);
+      const wanted = new Map(keys.map((key, i) => [key, texts[i] ?? ""]));
+      if (keys.some((key) => !known.has(key))) known = new Map([...known, ...(await store.load())]);
+
+      const missing = [...wanted].filter(([key]) => !known.has(key));
+      for (let start = 0; start < missing.length; start += BATCH) {
+        const batch = missing.slice(start, start + BATCH);
+        const vectors = await make(batch.map(([, text]) => text));
+        const made: Vectors = new Map(vectors.map((vector, i) => [batch[i]?.[0] ?? "", vector]));
+        for (const [key, vector] of made) known.set(key, vector);
+        await store.save(made);
+      }
+
+      const unused = isWholeGroup ? [...known.keys()].filter((key) => !wanted.has(key)) : [];
+      for (const key of unused) known.delete(key);
+      if (unused.length > 0) await store.delete(unused);
+      return keys.map((key) => known.get(key));
+    });
+}
+
+function dot(a: Float32Array, b: Float32Array): number {
+  return a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
+}
+
+/** Similarities on a scale that suits any embedder: 1 for the nearest, and 0 for the average and all below it. */
+export function aboveAverage(similarities: number[]): number[] {
+  const average = mean(similarities);
+  const range = highest(similarities) - average;
+  return similarities.map((value) => (range > 0 ? Math.max(0, (value - average) / range) : 1));
+}
+
+export function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+/** `Math.max(...values)` overflows the stack on a long list. */
+export function highest(values: number[]): number {
+  return values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY);
+}
