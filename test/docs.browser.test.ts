@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from "vitest";
 import { startMcpServer, TOKEN } from "./mcp/servers.ts";
 import { useBrowser } from "./support/browser.ts";
 import { examplesIn, PAGES } from "./support/docs.ts";
-import { launchOptions } from "./support/launch.ts";
+import { shellOptions } from "./support/launch.ts";
 import { useProvider } from "./support/provider.ts";
 
 const FOLDER = resolve(".cache/examples-run");
@@ -15,7 +15,7 @@ const FOLDER = resolve(".cache/examples-run");
 const examples = PAGES.flatMap(examplesIn).filter(({ code }) => !/from "(vitest|react)"/.test(code));
 
 // Examples name servers on localhost. If one slipped past the routes, it must not reach what is really there.
-const world = useBrowser(launchOptions(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]));
+const world = useBrowser(shellOptions(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]));
 const provider = useProvider({
   answer: ({ tools }) => (tools.includes("final_answer") ? '["Oslo"]' : "A scripted answer."),
 });

@@ -2,12 +2,22 @@
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
-import { findChromium } from "./support/chromium.js";
+import { findChromium, findHeadlessShell } from "./support/chromium.js";
+
+const rootOnDebian = process.getuid?.() === 0 && existsSync("/etc/debian_version");
+const run = (command) =>
+  execSync(command, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+const aptInstall = (name) => run(`apt-get update && apt-get install -y ${name}`);
 
 if (!findChromium(chromium.executablePath())) {
-  const rootOnDebian = process.getuid?.() === 0 && existsSync("/etc/debian_version");
-  const command = rootOnDebian
-    ? "apt-get update && apt-get install -y chromium"
-    : "npx playwright-core install --no-shell chromium";
-  execSync(command, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+  if (rootOnDebian) aptInstall("chromium");
+  else run("npx playwright-core install --no-shell chromium");
+}
+
+if (rootOnDebian && !process.env.CHROME_PATH && !findHeadlessShell()) {
+  try {
+    aptInstall("chromium-headless-shell");
+  } catch {
+    console.warn("chromium-headless-shell could not be installed. The tests use Chromium itself, which is slower.");
+  }
 }

@@ -1,13 +1,13 @@
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
-import { launchOptions } from "./launch.ts";
+import { shellOptions } from "./launch.ts";
 import { startSite } from "./site.ts";
 
 /**
  * One Chromium for the file, and for each test a fresh profile (`context`) and a fresh `site`. A test fails if one of
  * its pages throws; one that means to can empty `pageErrors`.
  */
-export function useBrowser(options = launchOptions()) {
+export function useBrowser(options = shellOptions()) {
   const world = {
     browser: undefined,
     context: undefined,

@@ -2,16 +2,24 @@
 import { execSync } from "node:child_process";
 import { build } from "vite";
 
-export default async function buildForTests() {
-  execSync("npm run build", { stdio: "pipe", env: { ...process.env, NODE_ENV: "production" } });
-  await build({
+/** Bundles a module as a script in .cache/kit/, whose exports become the global `name`. */
+function bundle(entry, name, fileName) {
+  return build({
     configFile: false,
     logLevel: "warn",
     publicDir: false,
     build: {
       outDir: ".cache/kit",
+      emptyOutDir: false,
       minify: false,
-      lib: { entry: "test/support/kit.js", formats: ["iife"], name: "kit", fileName: () => "kit.js" },
+      lib: { entry, formats: ["iife"], name, fileName: () => fileName },
+      rolldownOptions: { output: { exports: "named" } },
     },
   });
+}
+
+export default async function buildForTests() {
+  execSync("npm run build", { stdio: "pipe", env: { ...process.env, NODE_ENV: "production" } });
+  await bundle("test/support/kit.js", "kit", "kit.js");
+  await bundle("node_modules/zod/index.js", "z", "zod.js");
 }

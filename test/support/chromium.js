@@ -14,6 +14,11 @@ export function findOnPath(name) {
     .find(existsSync);
 }
 
+/** Chromium without its windows and menus, if it is installed and `CHROME_PATH` names no other browser. */
+export function findHeadlessShell() {
+  return process.env.CHROME_PATH ? undefined : findOnPath("chromium-headless-shell");
+}
+
 /** The browser that `CHROME_PATH` names, else an installed one, else Playwright's own, if it has been downloaded. */
 export function findChromium(playwrightPath) {
   return process.env.CHROME_PATH ?? [...NAMES.map(findOnPath), ...USUAL_PLACES, playwrightPath].find(existsSync);

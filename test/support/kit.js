@@ -1,8 +1,7 @@
-// What a test page has as globals: the built package, and the schema libraries that its users bring.
+// What a test page has as globals: the built package, and Valibot. Each page load parses all of it, so it is kept small.
 import * as v from "valibot";
-import * as z from "zod";
 import * as tabloop from "../../dist/index.js";
-import * as testing from "../../dist/testing.js";
+import { scriptedModel } from "../../dist/testing.js";
 
 /** Resolves to the first snapshot of the chat that passes the test. */
 function until(chat, test) {
@@ -29,7 +28,7 @@ function failure(promise) {
   );
 }
 
-Object.assign(globalThis, tabloop, testing, { v, z, until, callsIn, transcript, failure });
+Object.assign(globalThis, tabloop, { scriptedModel, v, until, callsIn, transcript, failure });
 
 /** A tool with no schema to speak of. */
 globalThis.tool = (name, run, fields) =>

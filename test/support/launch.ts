@@ -1,5 +1,5 @@
 import { chromium } from "playwright-core";
-import { findChromium } from "./chromium.js";
+import { findChromium, findHeadlessShell } from "./chromium.js";
 
 /** Chromium takes only the last such list, so this one repeats the entries of Playwright's that matter here. */
 const DISABLED_FEATURES = [
@@ -29,4 +29,10 @@ export function launchOptions(args = []) {
       ...args,
     ],
   };
+}
+
+/** The same for the headless shell, where there is one. It has the same engine, and opens a tab in half the CPU time. */
+export function shellOptions(args = []) {
+  const options = launchOptions(args);
+  return { ...options, executablePath: findHeadlessShell() ?? options.executablePath };
 }

@@ -20,10 +20,11 @@ export function kitPage(script = "") {
 
 /**
  * A site on loopback. It serves `routes` (a body, `{ body, headers, status }`, or a Node handler) and `folders`,
- * besides `/dist/`, `/kit.js`, and a page with the kit at `/`. Routes can be added later; `hits` lists what was asked for.
+ * besides `/dist/`, `/kit.js`, `/zod.js` and a page with the kit at `/`. Routes can be added later; `hits` lists what was asked for.
  */
 export async function startSite({ routes = {}, folders = {} } = {}) {
-  const mounted = { "/dist/": join(ROOT, "dist"), ...folders, "/kit.js": join(ROOT, ".cache/kit/kit.js") };
+  const scripts = { "/kit.js": join(ROOT, ".cache/kit/kit.js"), "/zod.js": join(ROOT, ".cache/kit/zod.js") };
+  const mounted = { "/dist/": join(ROOT, "dist"), ...folders, ...scripts };
   const hits = [];
 
   async function fromDisk(path) {

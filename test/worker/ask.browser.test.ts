@@ -198,6 +198,7 @@ test.each([
 test("JSON written as text counts as a structured answer, whatever the schema's root", async () => {
   provider.server.answer = () => '```json\n["Oslo", "Lima"]\n```';
   const page = await world.open();
+  await page.addScriptTag({ url: "/zod.js" });
   const outputs = await page.evaluate(async (model) => {
     const chat = createAgent({ model }).chat();
     return [(await chat.send("Cities?", { output: z.array(z.string()) })).output, (await chat.send("Again")).output];

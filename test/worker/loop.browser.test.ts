@@ -39,6 +39,7 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
   async function send(answer, options = {}) {
     provider.server.answer = answer;
     const page = await world.open();
+    await page.addScriptTag({ url: "/zod.js" });
     await page.evaluate(SHOP);
     const outcome = await page.evaluate(
       async (options) => {
