@@ -57,6 +57,7 @@ test.for(examples.map(({ name }) => name))("the example %s runs to its end", asy
       .catch(() => {});
   });
 
+  world.site.routes["/"] = '<!doctype html><meta charset="utf-8"><title>Example</title>';
   const page = await world.open();
   page.on("dialog", (dialog) => (dialog.type() === "prompt" ? dialog.accept("sk-example-key") : dialog.dismiss()));
   const run = `import("/out/${name.replace(/\.ts$/, ".js")}").then(() => "ended")`;

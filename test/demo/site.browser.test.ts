@@ -4,6 +4,7 @@ import { execSync } from "node:child_process";
 import { join } from "node:path";
 import axe from "axe-core";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { sample } from "../support/sample.ts";
 import { startSite } from "../support/site.ts";
 import { audit } from "../widget/audit.ts";
 import { button, eventually, gate, KEY, press, say, sees, useWidget } from "../widget/widget.ts";
@@ -274,11 +275,9 @@ test("the local model's files stand beside the script tag", async () => {
     expect((await fetch(home + file, { method: "HEAD" })).ok).toBe(true);
 });
 
-test.each([
-  ["light", 1280],
-  ["dark", 1280],
-  ["light", 360],
-])(
+const PHONE = ["light", 360];
+
+test.each(sample({ few: [PHONE], all: [["light", 1280], ["dark", 1280], PHONE] }))(
   "axe-core finds no fault, and nothing overflows (%s, %i px)",
   async (colorScheme, width) => {
     await world.context.addInitScript(axe.source);

@@ -1,11 +1,12 @@
-// SIMULATION_SCALE=10 runs ten times as many seeds.
+// SIMULATION_SCALE=10 runs ten times as many seeds as `npm run test:sweeps` does.
 
 import { expect, test } from "vitest";
 import { seeded } from "../support/random.ts";
+import { sample } from "../support/sample.ts";
 import { simulate } from "./simulate.ts";
 
-const SCALE = Number(process.env.SIMULATION_SCALE ?? 1);
-const timeout = 180_000 * SCALE;
+const SCALE = Number(process.env.SIMULATION_SCALE ?? sample({ few: 0.25, all: 1 }));
+const timeout = 180_000 * Math.max(SCALE, 1);
 
 /** Runs simulations, and adds up what happened in them, so that a test can show what it covered. */
 function campaign() {

@@ -21,5 +21,5 @@ export function findHeadlessShell() {
 
 /** The browser that `CHROME_PATH` names, else an installed one, else Playwright's own, if it has been downloaded. */
 export function findChromium(playwrightPath) {
-  return process.env.CHROME_PATH ?? [...NAMES.map(findOnPath), ...USUAL_PLACES, playwrightPath].find(existsSync);
+  return process.env.CHROME_PATH || [...NAMES.map(findOnPath), ...USUAL_PLACES, playwrightPath].find(existsSync);
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sample } from "../support/sample.ts";
 import { startSite } from "../support/site.ts";
 import { installPlayer } from "./markdown-player.ts";
 import { ask, eventually, lastAnswer, PNG, part, press, useWidget } from "./widget.ts";
@@ -72,7 +73,7 @@ test("any mix of signs gives the same elements whole or streamed, and loses no w
   ];
   const piece = fc.oneof(fc.constantFrom(...signs), fc.constant("word"));
   const texts = fc
-    .sample(fc.array(piece, { maxLength: 40, size: "max" }), { seed: 6, numRuns: 400 })
+    .sample(fc.array(piece, { maxLength: 40, size: "max" }), { seed: 6, numRuns: sample({ few: 60, all: 400 }) })
     // What follows "](" is an address, and is not shown.
     .map((pieces) => `${pieces.join("")}.`.replaceAll("](", "] ("));
   const page = await world.inline();

@@ -3,6 +3,7 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
 import { stringsFor } from "../../src/widget/strings/index.ts";
+import { sample } from "../support/sample.ts";
 import { audit } from "./audit.ts";
 import {
   ask,
@@ -55,7 +56,7 @@ const TOOLS = `<script>addEventListener("DOMContentLoaded", () => document.query
   Tabloop.defineTool({ name: "stock", description: "Stock.", run() { throw new Error("The warehouse is closed."); } }),
 ]))</script>`;
 
-test.for(Object.keys(LOOKS))(
+test.for(sample({ few: ["phone"], all: Object.keys(LOOKS) }))(
   "no state has an accessibility fault or overflows: %s",
   { timeout: 240_000 },
   async (look) => {

@@ -3,6 +3,7 @@ import { useBrowser } from "../support/browser.ts";
 import { never } from "../support/gate.ts";
 import { inTurn, KEY, useProvider } from "../support/provider.ts";
 import { PROTOCOLS } from "../support/provider-server.ts";
+import { sample } from "../support/sample.ts";
 import { kitPage } from "../support/site.ts";
 
 const world = useBrowser();
@@ -18,7 +19,7 @@ async function send(options, page) {
   }, options);
 }
 
-describe.each(PROTOCOLS)("over %s", (protocol) => {
+describe.each(sample({ few: ["gemini"], all: [...PROTOCOLS] }))("over %s", (protocol) => {
   test("a stream that drops is retried, visibly, and no text is doubled", async () => {
     provider.server.answer = inTurn({ text: "The total is", finish: "drop" }, "The total is 7.");
     const { events, snapshot } = await send({ model: provider.server.model(protocol) });

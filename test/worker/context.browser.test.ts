@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { inTurn, useProvider } from "../support/provider.ts";
 import { startProviderServer } from "../support/provider-server.ts";
+import { sample } from "../support/sample.ts";
 
 const world = useBrowser();
 const provider = useProvider();
@@ -51,10 +52,12 @@ async function longRun({ protocol, tokens, steps, contextWindow }) {
   };
 }
 
-test("500 steps with 50 kB results fit a window of 8k tokens, which is learnt from the first overflow", {
+const STEPS = sample({ few: 100, all: 500 });
+
+test(`${STEPS} steps with 50 kB results fit a window of 8k tokens, which is learnt from the first overflow`, {
   timeout: 300_000,
 }, async () => {
-  const { overflows, asked, answered } = await longRun({ protocol: "anthropic", tokens: 8000, steps: 500 });
+  const { overflows, asked, answered } = await longRun({ protocol: "anthropic", tokens: 8000, steps: STEPS });
   expect(overflows).toBe(1);
   expect(answered.length - asked.length).toBeGreaterThan(0);
   for (const [step, { system, messages, results }] of asked.entries()) {
@@ -65,7 +68,7 @@ test("500 steps with 50 kB results fit a window of 8k tokens, which is learnt fr
   expect(asked.at(-1).messages[0].text).toMatch(/Pages up to \d+ have been read/);
 });
 
-test.each(["openai", "gemini", "openai-compatible"])(
+test.each(sample({ few: ["openai-compatible"], all: ["openai", "gemini", "openai-compatible"] }))(
   "over %s, a stated window of 4k never overflows",
   async (protocol) => {
     const { overflows, answered, asked } = await longRun({ protocol, tokens: 4096, contextWindow: 4096, steps: 40 });

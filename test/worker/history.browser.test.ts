@@ -6,6 +6,7 @@ import { useBrowser } from "../support/browser.ts";
 import { never } from "../support/gate.ts";
 import { useProvider } from "../support/provider.ts";
 import { PROTOCOLS } from "../support/provider-server.ts";
+import { sample } from "../support/sample.ts";
 
 const world = useBrowser();
 const provider = useProvider();
@@ -37,6 +38,15 @@ const run = fc.record({
   decision: fc.constantFrom("approve", "deny", "stop"),
   responses: fc.array(response, { minLength: 1, maxLength: 3 }),
 });
+
+/** Few random chats have a denial, so every sample begins with this run. */
+const DENIAL = {
+  command: "send",
+  host: "anthropic",
+  system: "",
+  decision: "deny",
+  responses: [{ calls: [{ name: "asks", arguments: "{}" }], ending: "clean" }],
+};
 
 /** In the page: lives through one run, deciding on approvals, and stopping whatever would not end by itself. */
 async function liveThrough({ command, model, system, decision }) {
@@ -99,7 +109,7 @@ test("a random chat, whatever was stopped, denied, cut or moved in it, is accept
       expect([ending, ...server.refused.splice(0)]).toEqual(["done"]);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, examples: [[[DENIAL]]], numRuns: 1 + sample({ few: 20, all: 100 }) });
 
   expect([...endings].sort()).toEqual(["done", "limit", "refusal", "stopped", "unreachable"]);
   expect([...states].sort()).toEqual(["cancelled", "denied", "done", "error", "interrupted"]);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { inTurn, useProvider } from "../support/provider.ts";
 import { PROTOCOLS } from "../support/provider-server.ts";
+import { sample } from "../support/sample.ts";
 
 const world = useBrowser();
 const provider = useProvider();
@@ -35,7 +36,7 @@ const SHOP = () => {
   ];
 };
 
-describe.each(PROTOCOLS)("over %s", (protocol) => {
+describe.each(sample({ few: ["openai"], all: [...PROTOCOLS] }))("over %s", (protocol) => {
   async function send(answer, options = {}) {
     provider.server.answer = answer;
     const page = await world.open();
