@@ -1,12 +1,12 @@
 import { AgentError, messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
-import type { CustomModel } from "../core/model.ts";
+import type { CustomModel, ModelEvent, ModelRequest, ToolDeclaration } from "../core/model.ts";
 import { BOOLEAN, checkOptions, NAME, OBJECT, type Rule, wholeFrom } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
+import { type AnyTool, type QuestionTool, type Tool, toSpec } from "../tools/define.ts";
+import type { ChatEngine } from "./chat-engine.ts";
+import { prepareChat } from "./choose-runtime.ts";
 import type { Downloadable } from "./downloadable.ts";
-import { complete } from "./full/complete.ts";
-import { startFull } from "./full/start.ts";
-import { getFullRuntime } from "./runtime-files.ts";
 import type { RuntimeOptions } from "./runtime-options.ts";
 import { SOURCE, toSource } from "./source.ts";
 import { storedModel } from "./stored-model.ts";
@@ -26,7 +26,17 @@ export interface LocalModelOptions extends RuntimeOptions {
   body?: JsonObject;
 }
 
-export interface LocalModel extends CustomModel, Downloadable {}
+export interface LocalModel extends CustomModel, Downloadable {
+  /**
+   * Loads the model and reads the start that the next prompt will have, so that its answer comes sooner. Call it when
+   * the user begins to type. Leave out `tools` if the router will choose them. It gives way to a request, and resolves
+   * even if the model is not downloaded or does not load.
+   *
+   * @example
+   * input.addEventListener("input", () => local.warm({ system, tools }), { once: true });
+   */
+  warm(request?: { system?: string; tools?: readonly (Tool | QuestionTool | ToolDeclaration)[] }): Promise<void>;
+}
 
 const RULES: Record<keyof LocalModelOptions, Rule> = {
   source: SOURCE,
@@ -37,6 +47,12 @@ const RULES: Record<keyof LocalModelOptions, Rule> = {
   body: OBJECT,
   wasmUrl: NAME,
   compatUrl: NAME,
+};
+
+const DEFAULT_BODY = {
+  temperature: 0.2,
+  // At a few tokens a second, thinking first would take minutes.
+  chat_template_kwargs: { enable_thinking: false },
 };
 
 /**
@@ -56,12 +72,12 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
   const { id = source.name, contextWindow = 4096, textCalls = true } = options;
   const { maxOutputTokens = Math.min(512, Math.ceil(contextWindow / 4)) } = options;
 
+  const body = { ...DEFAULT_BODY, max_tokens: maxOutputTokens, ...options.body };
   const { downloadable, loaded, failed } = storedModel(source, id, {
-    async prepare(files, signal) {
-      const runtime = await getFullRuntime(files, options, signal);
-      return (model) => startFull(model, runtime, contextWindow);
-    },
+    prepare: (files, signal) => prepareChat(files, options, { contextWindow, body }, signal),
   });
+  let openRequests = 0;
+  let warming: AbortController | undefined;
 
   return {
     ...downloadable,
@@ -70,11 +86,29 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
     maxOutputTokens,
     textCalls,
 
-    async *stream(request, { signal }) {
+    async warm({ system, tools } = {}) {
+      const start = { system, tools: tools?.map(toDeclaration) };
+      // Reading ahead now would delay a request, and replace what it has in the cache.
+      if (openRequests > 0) return;
+      warming?.abort();
+      warming = new AbortController();
+      const { signal } = warming;
       const used = loaded();
       try {
-        const body = { max_tokens: maxOutputTokens, ...options.body };
-        yield* complete(await abortable(used, signal), request, body, signal);
+        const engine = await used;
+        if (!signal.aborted) await engine.warm(start, signal);
+      } catch (error) {
+        // The next request meets the same failure, and reports it.
+        if (!signal.aborted) await failed(used, error);
+      }
+    },
+
+    async *stream(request, { signal }) {
+      warming?.abort();
+      openRequests++;
+      const used = loaded();
+      try {
+        yield* eventsOf(await abortable(used, signal), request, signal);
       } catch (error) {
         signal.throwIfAborted();
         const words = messageOf(error);
@@ -82,7 +116,29 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
           throw new AgentError("context_overflow", `The chat is too long for ${id}: ${words}`);
         }
         throw await failed(used, error);
+      } finally {
+        openRequests--;
       }
     },
   };
+}
+
+function toDeclaration(tool: Tool | QuestionTool | ToolDeclaration): ToolDeclaration {
+  return "run" in tool || "answer" in tool ? toSpec(tool as AnyTool) : tool;
+}
+
+/** One response, which is aborted if its reader leaves. */
+async function* eventsOf(engine: ChatEngine, request: ModelRequest, signal: AbortSignal): AsyncGenerator<ModelEvent> {
+  const left = new AbortController();
+  const events = new ReadableStream<ModelEvent>({
+    async pull(controller) {
+      await engine.complete(request, (event) => controller.enqueue(event), AbortSignal.any([signal, left.signal]));
+      controller.close();
+    },
+  }).getReader();
+  try {
+    for (let next = await events.read(); !next.done; next = await events.read()) yield next.value;
+  } finally {
+    left.abort();
+  }
 }

@@ -10,7 +10,7 @@ type Prompt = Pick<ChatCompletionParams, "messages" | "tools">;
  * the system prompt instead, and its calls are text.
  */
 export function toPrompt({ system, turns, tools }: ModelRequest, template: string): Prompt {
-  const native = /\btool_calls\b/.test(template);
+  const native = hasNativeCalls(template);
   const instructions = [system, !native && tools.length > 0 && describe(tools)].filter(Boolean).join("\n\n");
   const messages = turns.flatMap(native ? withCalls : withCallsAsText);
   if (instructions) messages.unshift({ role: "system", content: instructions });
@@ -19,6 +19,10 @@ export function toPrompt({ system, turns, tools }: ModelRequest, template: strin
     messages: joinNeighbours(messages),
     tools: tools.map((tool) => ({ type: "function", function: toFunction(tool) }) as ChatCompletionTool),
   };
+}
+
+export function hasNativeCalls(template: string): boolean {
+  return /\btool_calls\b/.test(template);
 }
 
 function toFunction({ name, description, input: { $schema: _, ...parameters } }: ToolDeclaration): object {

@@ -48,9 +48,13 @@ export async function getFullRuntime(
   }
   throw new AgentError(
     "worker_failed",
-    "This browser has no 64-bit WebAssembly memory, which the local model needs. Use a recent Chrome, Edge or " +
+    "This browser has no 64-bit WebAssembly memory, which this local model needs. Use a recent Chrome, Edge or " +
       "Firefox. A site can support other browsers with the compatUrl option.",
   );
+}
+
+export function supportsFullRuntime({ compatUrl }: RuntimeOptions): boolean {
+  return hasMemory64() || Boolean(compatUrl);
 }
 
 /** A file that has to be fetched replaces those of other releases. */

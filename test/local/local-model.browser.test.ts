@@ -4,25 +4,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { startProviderServer } from "../support/provider-server.ts";
 import { kitPage } from "../support/site.ts";
+import { ask, FULL_RUNTIME, opener, TALKER } from "./local-page.ts";
 import { callTokens, tinyGguf } from "./tiny-gguf.ts";
 
 const world = useBrowser();
-const TALKER = tinyGguf({ first: ["From", " here"] });
-
-/** A page with `local`, whose source is `/tiny.gguf`, and `stored()`, the names of what it has cached. */
-async function open(route, options = {}, path = "/") {
-  world.site.routes["/tiny.gguf"] = Buffer.isBuffer(route) ? { body: route } : route;
-  const page = await world.open(path);
-  await page.evaluate(`import("/dist/tabloop.local.js").then((module) => Object.assign(globalThis, module))`);
-  await page.evaluate((options) => {
-    globalThis.local = localModel({ source: "/tiny.gguf", ...options });
-    globalThis.stored = async () =>
-      (await (await caches.open("tabloop-local")).keys()).map(({ url }) => url.match(/key=(\w+)/)[1]).sort();
-  }, options);
-  return page;
-}
-
-const ask = (page) => page.evaluate(async () => (await createAgent({ model: local }).chat().send("Hi")).text);
+const open = opener(world);
 
 /** Sends half of the model, and leaves the rest to `then`. */
 const half = (then) => (_request, response) => {
@@ -153,11 +139,13 @@ test("a file that the user picked is opened again by its source", async () => {
 });
 
 test.each([
-  ["that llama.cpp parses", true],
-  ["written as text", false],
-])("a call %s is repaired, waits for approval and runs", async (_, nativeCalls) => {
+  ["in its template's format", true, { textCalls: false }],
+  ["that llama.cpp parses", true, { textCalls: false, ...FULL_RUNTIME }],
+  ["written as text", false, {}],
+])("a call %s is repaired, waits for approval and runs", async (_, nativeCalls, options) => {
   const page = await open(
     tinyGguf({ first: callTokens("order", nativeCalls ? { cups: 2 } : { cups: "2" }), nativeCalls }),
+    options,
   );
   const seen = await page.evaluate(async () => {
     await local.download();
@@ -175,19 +163,25 @@ test.each([
   expect(seen).toMatchObject({ before: 0, inputs: [{ cups: 2 }], text: "Done.", usage: { outputTokens: 8 } });
 });
 
-test("Stop ends a response, and the model then answers two chats at once up to its token limit", async () => {
-  const page = await open(tinyGguf({ first: ["tick", "tock"], endless: true }), { maxOutputTokens: 200 });
-  const endings = await page.evaluate(async () => {
-    await local.download();
-    const agent = createAgent({ model: local });
-    const chat = agent.chat();
-    const stopped = chat.send("Go");
-    for await (const event of stopped) if (event.type === "text") chat.stop();
-    return [await stopped, ...(await Promise.all([agent.chat().send("One"), agent.chat().send("Two")]))];
-  });
-  const cut = { status: "limit", reason: "max_output_tokens", text: "ticktock".repeat(100) };
-  expect(endings).toMatchObject([{ status: "stopped" }, cut, cut]);
-});
+test.each([
+  ["fast", {}],
+  ["full", FULL_RUNTIME],
+])(
+  "on the %s runtime, Stop ends a response, and two chats are then answered up to the token limit",
+  async (_, options) => {
+    const page = await open(tinyGguf({ first: ["tick", "tock"], endless: true }), { maxOutputTokens: 200, ...options });
+    const endings = await page.evaluate(async () => {
+      await local.download();
+      const agent = createAgent({ model: local });
+      const chat = agent.chat();
+      const stopped = chat.send("Go");
+      for await (const event of stopped) if (event.type === "text") chat.stop();
+      return [await stopped, ...(await Promise.all([agent.chat().send("One"), agent.chat().send("Two")]))];
+    });
+    const cut = { status: "limit", reason: "max_output_tokens", text: "ticktock".repeat(100) };
+    expect(endings).toMatchObject([{ status: "stopped" }, cut, cut]);
+  },
+);
 
 test("a chat that outgrows the window goes on", async () => {
   const page = await open(TALKER, { contextWindow: 2048 });

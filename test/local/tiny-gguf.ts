@@ -24,7 +24,14 @@ const template = (nativeCalls) =>
  * A model that answers the user with the tokens `first`, and a tool's result with the tokens `second`.
  * With `endless`, the first reply goes round and round. As an embedder, it gives the mean of its tokens' embeddings.
  */
-export function tinyGguf({ first, second = ["Done", "."], nativeCalls = true, endless = false, embedder = false }) {
+export function tinyGguf({
+  architecture = "llama",
+  first,
+  second = ["Done", "."],
+  nativeCalls = true,
+  endless = false,
+  embedder = false,
+}) {
   const hex = (byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`;
   const vocabulary = [
     ["<unk>", UNKNOWN],
@@ -55,14 +62,14 @@ export function tinyGguf({ first, second = ["Done", "."], nativeCalls = true, en
   const square = ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"];
   return encode(
     {
-      "general.architecture": [STRING, "llama"],
-      "llama.context_length": [UINT32, 32_768],
-      "llama.embedding_length": [UINT32, WIDTH],
-      "llama.feed_forward_length": [UINT32, WIDTH],
-      ...(embedder && { "llama.pooling_type": [UINT32, MEAN] }),
-      "llama.block_count": [UINT32, 1],
-      "llama.attention.head_count": [UINT32, 1],
-      "llama.attention.layer_norm_rms_epsilon": [FLOAT32, 1e-5],
+      "general.architecture": [STRING, architecture],
+      [`${architecture}.context_length`]: [UINT32, 32_768],
+      [`${architecture}.embedding_length`]: [UINT32, WIDTH],
+      [`${architecture}.feed_forward_length`]: [UINT32, WIDTH],
+      ...(embedder && { [`${architecture}.pooling_type`]: [UINT32, MEAN] }),
+      [`${architecture}.block_count`]: [UINT32, 1],
+      [`${architecture}.attention.head_count`]: [UINT32, 1],
+      [`${architecture}.attention.layer_norm_rms_epsilon`]: [FLOAT32, 1e-5],
       "tokenizer.ggml.model": [STRING, "llama"],
       "tokenizer.ggml.tokens": [STRING, vocabulary.map(([text]) => text)],
       "tokenizer.ggml.token_type": [INT32, vocabulary.map(([, type]) => type)],

@@ -5,19 +5,21 @@ const LONGEST_TEXT_TOKENS = 512;
 /** Far more than fills a batch. Tokenizing the whole of a book would take seconds. */
 const LONGEST_TEXT_CHARACTERS = LONGEST_TEXT_TOKENS * 32;
 
-const CONFIG = { embeddings: true, n_ctx: LONGEST_TEXT_TOKENS, n_batch: LONGEST_TEXT_TOKENS, n_threads: 1 };
+const CONFIG = { embeddings: true, n_ctx: LONGEST_TEXT_TOKENS, n_batch: LONGEST_TEXT_TOKENS };
 /** By their numbers in a GGUF file. Without pooling, wllama gives the last token's vector, which is the third kind. */
 const POOLINGS = [undefined, "LLAMA_POOLING_TYPE_MEAN", "LLAMA_POOLING_TYPE_CLS"] as const;
 
 export async function startEmbedder(model: Blob, wasm: Blob): Promise<FastWllama> {
-  const wllama = await startFast(model, wasm, CONFIG);
+  // One thread, which leaves the other cores to a chat model.
+  const runtime = { wasm, threads: 1 };
+  const wllama = await startFast(model, runtime, CONFIG);
   const { metadata } = wllama.getLoadedContextInfo();
   const architecture = metadata["general.architecture"] ?? "";
   const pooling_type = POOLINGS[Number(metadata[`${architecture}.pooling_type`])];
   // This llama.cpp takes the pooling from the file only for the BERT family.
   if (!pooling_type || architecture.includes("bert")) return wllama;
   stopFast(wllama);
-  return startFast(model, wasm, { ...CONFIG, pooling_type });
+  return startFast(model, runtime, { ...CONFIG, pooling_type });
 }
 
 /** The vector of a text, or of as much of its start as fits. It has length 1, and is pooled as the GGUF file says. */

@@ -6,8 +6,17 @@ import { StartLog, startFailure } from "../start-log.ts";
 
 export type FastWllama = Wllama;
 
-/** `wasm` must be the build with threads if, and only if, `n_threads` is above 1. */
-export async function startFast(model: Blob, wasm: Blob, config: LoadModelConfig): Promise<FastWllama> {
+export interface FastRuntime {
+  /** The build with threads if there is more than one, or else the build without. */
+  wasm: Blob;
+  threads: number;
+}
+
+export async function startFast(
+  model: Blob,
+  { wasm, threads }: FastRuntime,
+  config: LoadModelConfig,
+): Promise<FastWllama> {
   const url = URL.createObjectURL(new Blob([wasm], { type: "application/wasm" }));
   const log = new StartLog();
   const wllama = new Wllama(
@@ -15,7 +24,7 @@ export async function startFast(model: Blob, wasm: Blob, config: LoadModelConfig
     { logger: log.logger },
   );
   try {
-    await Promise.race([log.blocked, wllama.loadModel([model], config)]);
+    await Promise.race([log.blocked, wllama.loadModel([model], { ...config, n_threads: threads })]);
     return wllama;
   } catch (cause) {
     stopFast(wllama);
