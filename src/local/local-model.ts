@@ -22,6 +22,8 @@ export interface LocalModelOptions extends RuntimeOptions {
   maxOutputTokens?: number;
   /** Run a call that the model wrote as text. Default true. */
   textCalls?: boolean;
+  /** How many tools it is offered at most: those that best suit the request. For a model too small to choose. */
+  maxTools?: number;
   /** Extra fields for llama.cpp's chat completion request, such as `temperature`. */
   body?: JsonObject;
 }
@@ -44,6 +46,7 @@ const RULES: Record<keyof LocalModelOptions, Rule> = {
   contextWindow: wholeFrom(1),
   maxOutputTokens: wholeFrom(1),
   textCalls: BOOLEAN,
+  maxTools: wholeFrom(1),
   body: OBJECT,
   wasmUrl: NAME,
   compatUrl: NAME,
@@ -69,7 +72,7 @@ const DEFAULT_BODY = {
 export function localModel(options: LocalModelOptions = {}): LocalModel {
   checkOptions("localModel()", options, RULES);
   const source = toSource(options.source);
-  const { id = source.name, contextWindow = 4096, textCalls = true } = options;
+  const { id = source.name, contextWindow = 4096, textCalls = true, maxTools } = options;
   const { maxOutputTokens = Math.min(512, Math.ceil(contextWindow / 4)) } = options;
 
   const body = { ...DEFAULT_BODY, max_tokens: maxOutputTokens, ...options.body };
@@ -85,6 +88,7 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
     contextWindow,
     maxOutputTokens,
     textCalls,
+    maxTools,
 
     async warm({ system, tools } = {}) {
       const start = { system, tools: tools?.map(toDeclaration) };
