@@ -1,4 +1,9 @@
-import type { DownloadProgress } from "./files.ts";
+export interface DownloadProgress {
+  /** In bytes. */
+  loaded: number;
+  /** Absent if the server does not say. */
+  total: number | undefined;
+}
 
 /** What a local model and a local embedder have in common. */
 export interface Downloadable {
@@ -8,12 +13,15 @@ export interface Downloadable {
   size(): Promise<number | undefined>;
   /** Whether it is on this device, ready to answer with no network. */
   cached(): Promise<boolean>;
-  /** Stores the model, and checks that it loads. Call it once the user has agreed. A second call joins the first. */
+  /**
+   * Stores the model, and checks that it loads. Call it once the user has agreed. A second call joins the first. After
+   * a broken connection or a reload, it goes on from where it was.
+   */
   download(options?: { onProgress?(progress: DownloadProgress): void }): Promise<void>;
   /** Ends a download, which keeps nothing and rejects with an `AbortError`. */
   cancel(): void;
   /** Frees the model's memory. It is loaded again when it is next asked. */
   unload(): Promise<void>;
-  /** Removes it from this device. */
+  /** Removes it from this device, or as much of it as was downloaded. */
   delete(): Promise<void>;
 }

@@ -1,26 +1,20 @@
-// The downloaded files, in the Cache API: a `put` whose stream fails stores nothing, and a blob is read from disk.
+// The stored files, in the Cache API, whose blobs are read from disk. A file is one entry, or a row of parts if it was
+// downloaded. The parts are never joined into one entry, which would take twice the space for a while.
 
-import { AgentError, messageOf } from "../core/errors.ts";
-import { after } from "../core/time.ts";
+import { AgentError } from "../core/errors.ts";
 
-const STALL_MS = 60_000;
-
-export interface DownloadProgress {
-  /** In bytes. */
-  loaded: number;
-  /** Absent if the server does not say. */
-  total: number | undefined;
+/** What a server said of a file, by which a later response is known to be of another version. */
+export interface FileVersion {
+  size?: number;
+  etag?: string;
+  modified?: string;
 }
 
-interface Transfer {
-  /** What an error calls the file. Its URL may hold a token. */
-  label: string;
-  signal?: AbortSignal;
-  /** The size that the file must have. */
-  size?: number;
-  /** The text that the file must begin with, and the name of that format. */
-  format?: { magic: string; name: string };
-  onProgress?(progress: DownloadProgress): void;
+export interface Part {
+  /** The offset of its first byte in the file. */
+  start: number;
+  isLast: boolean;
+  version: FileVersion;
 }
 
 export async function openFiles(): Promise<Files> {
@@ -41,88 +35,72 @@ export class Files {
     this.#cache = cache;
   }
 
+  /** The file, if all of it is stored. */
   async read(key: string): Promise<Blob | undefined> {
-    return (await this.#cache.match(toUrl(key)))?.blob();
+    const entry = await this.#cache.match(entryUrl(key));
+    if (entry) return entry.blob();
+    const { bytes, newest } = await this.readParts(key);
+    return newest?.isLast ? bytes : undefined;
   }
 
+  /** As much of the file's start as its parts hold without a gap. */
+  async readParts(key: string): Promise<{ bytes: Blob; newest?: Part }> {
+    const responses = await this.#cache.matchAll(partUrl(key), { ignoreSearch: true });
+    const parts = await Promise.all(
+      responses.map(async (response) => ({
+        part: JSON.parse(decodeURIComponent(response.headers.get("part") ?? "")) as Part,
+        bytes: await response.blob(),
+      })),
+    );
+    parts.sort((a, b) => a.part.start - b.part.start);
+    let size = 0;
+    const row = [];
+    for (const each of parts) {
+      if (each.part.start !== size) break;
+      size += each.bytes.size;
+      row.push(each);
+    }
+    return { bytes: new Blob(row.map(({ bytes }) => bytes)), newest: row.at(-1)?.part };
+  }
+
+  /** The keys of the files, whole or not. */
   async keys(): Promise<string[]> {
-    return (await this.#cache.keys()).map(({ url }) => new URL(url).searchParams.get("key") ?? "");
+    const requests = await this.#cache.keys();
+    return [...new Set(requests.map(({ url }) => new URL(url).searchParams.get("key") ?? ""))];
   }
 
-  /** Stores an empty file. */
-  mark(key: string): Promise<void> {
-    return this.#cache.put(toUrl(key), new Response());
+  /** Stores the whole of `body`, or nothing. Without one, it stores an empty file. */
+  write(key: string, body?: ReadableStream): Promise<void> {
+    return this.#cache.put(entryUrl(key), new Response(body));
+  }
+
+  writePart(key: string, part: Part, bytes: Blob): Promise<void> {
+    const headers = { part: encodeURIComponent(JSON.stringify(part)) };
+    return this.#cache.put(partUrl(key, part.start), new Response(bytes, { headers }));
   }
 
   async delete(key: string): Promise<void> {
-    await this.#cache.delete(toUrl(key));
+    await this.#cache.delete(entryUrl(key));
+    await this.#cache.delete(partUrl(key), { ignoreSearch: true });
   }
+}
 
-  /** Stores the whole of `from`, or nothing. */
-  async save(key: string, from: string | Blob, { label, signal, size, format, onProgress }: Transfer): Promise<Blob> {
-    // `put` reports every failure of its stream as a network error, so the cause travels as this signal's reason.
-    const failure = new AbortController();
-    const ended = AbortSignal.any(signal ? [signal, failure.signal] : [failure.signal]);
-    const fail = (code: "unreachable" | "bad_response", why: string) => {
-      failure.abort(new AgentError(code, `${label} was not downloaded: ${why}`));
-      return failure.signal.reason;
-    };
-    const watch = () => after(STALL_MS, () => fail("unreachable", "nothing came for a minute. Try again."));
-    let unwatch = watch();
-
-    try {
-      const response =
-        typeof from === "string" ? await fetch(from, { signal: ended, cache: "no-store" }) : new Response(from);
-      if (!response.ok || !response.body) {
-        throw fail("bad_response", `its server answered ${response.status}. Check its address.`);
-      }
-      const total = size ?? lengthOf(response);
-      let loaded = 0;
-      let head = "";
-      const checked = new TransformStream<Uint8Array, Uint8Array>({
-        transform(chunk, controller) {
-          unwatch();
-          unwatch = watch();
-          if (format && head.length < format.magic.length) {
-            head += String.fromCharCode(...chunk.subarray(0, format.magic.length - head.length));
-            if (!format.magic.startsWith(head)) throw fail("bad_response", `it is not a ${format.name} file.`);
-          }
-          loaded += chunk.length;
-          onProgress?.({ loaded, total });
-          controller.enqueue(chunk);
-        },
-        flush() {
-          unwatch();
-          if (!loaded) throw fail("bad_response", "it is empty.");
-          if (loaded !== (size ?? loaded)) throw fail("bad_response", `${loaded} of ${size} bytes came. Try again.`);
-        },
-      });
-      await this.#cache.put(toUrl(key), new Response(response.body.pipeThrough(checked, { signal: ended })));
-      const blob = await this.read(key);
-      if (!blob) throw new DOMException("The browser dropped the file.", "QuotaExceededError");
-      return blob;
-    } catch (error) {
-      if (ended.aborted) throw ended.reason;
-      if (error instanceof DOMException && error.name === "QuotaExceededError") {
-        throw new AgentError("storage_full", `There is no room for ${label}. Free some space, and try again.`);
-      }
-      throw fail(
-        "unreachable",
-        `${messageOf(error)} (the connection failed, or its server does not let this page read it). Try again.`,
+/** The error for a write that failed. The browser's own names only `Cache.put`, and a full disk goes by many names. */
+export function storageFailure(label: string, cause?: unknown): AgentError {
+  return cause instanceof DOMException && cause.name === "QuotaExceededError"
+    ? new AgentError("storage_full", `There is no room for ${label}. Free some space, and try again.`)
+    : new AgentError(
+        "storage_unavailable",
+        `The browser did not keep ${label}. Check that there is room, and try again.`,
       );
-    } finally {
-      unwatch();
-    }
-  }
 }
 
-export function lengthOf(response: Response): number | undefined {
-  // With an encoding, the length is that of the compressed bytes.
-  if (!response.ok || response.headers.has("content-encoding")) return undefined;
-  return Number(response.headers.get("content-length")) || undefined;
-}
-
-/** A cache takes only http(s) URLs as keys. This one is never requested. */
-function toUrl(key: string): string {
+/** A cache takes only http(s) URLs as keys. These are never requested. */
+function entryUrl(key: string): string {
   return `https://tabloop.invalid/?${new URLSearchParams({ key })}`;
+}
+
+/** The parts of one file differ only in their query, so one call finds or deletes them all. */
+function partUrl(key: string, start = 0): string {
+  return `https://tabloop.invalid/${encodeURIComponent(key)}?${new URLSearchParams({ key, start: `${start}` })}`;
 }

@@ -1,4 +1,3 @@
-export type { Downloadable } from "./downloadable.ts";
-export type { DownloadProgress } from "./files.ts";
+export type { Downloadable, DownloadProgress } from "./downloadable.ts";
 export { type LocalEmbedder, type LocalEmbedderOptions, localEmbedder } from "./local-embedder.ts";
 export { type LocalModel, type LocalModelOptions, localModel } from "./local-model.ts";

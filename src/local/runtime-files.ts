@@ -6,6 +6,7 @@ import fullUrl from "@wllama/wllama/esm/wasm/wllama.wasm?url&no-inline";
 import fastThreadsUrl from "wllama-fast/esm/multi-thread/wllama.wasm?url&no-inline";
 import fastUrl from "wllama-fast/esm/single-thread/wllama.wasm?url&no-inline";
 import { AgentError } from "../core/errors.ts";
+import { download } from "./download/download.ts";
 import type { Files } from "./files.ts";
 import type { RuntimeOptions } from "./runtime-options.ts";
 
@@ -62,7 +63,7 @@ async function get(files: Files, key: string, url: string, signal: AbortSignal |
   const cached = await files.read(key);
   if (cached) return cached;
   const format = key.endsWith(".wasm") ? { magic: "\0asm", name: "WebAssembly" } : undefined;
-  const saved = await files.save(key, url, { label: `The local model's runtime (${url})`, format, signal });
+  const saved = await download(files, key, url, { label: `The local model's runtime (${url})`, format, signal });
   for (const other of await files.keys()) {
     const isCurrent = other.startsWith(FAST_PREFIX) || other.startsWith(fullPrefix());
     if (other.startsWith(RUNTIME_PREFIX) && !isCurrent) await files.delete(other);

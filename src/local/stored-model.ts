@@ -3,8 +3,12 @@
 import { AgentError, messageOf } from "../core/errors.ts";
 import { refuse } from "../core/options.ts";
 import { abortable } from "../core/time.ts";
-import type { Downloadable } from "./downloadable.ts";
-import { type DownloadProgress, type Files, lengthOf, openFiles } from "./files.ts";
+import { versionOf } from "./download/connection.ts";
+import { copyFile } from "./download/copy-file.ts";
+import { download } from "./download/download.ts";
+import type { Transfer } from "./download/transfer.ts";
+import type { Downloadable, DownloadProgress } from "./downloadable.ts";
+import { type Files, openFiles, storageFailure } from "./files.ts";
 import { RUNTIME_PREFIX } from "./runtime-files.ts";
 import { isPicked, type Source } from "./source.ts";
 
@@ -43,7 +47,7 @@ export function storedModel<Engine extends Loaded>(source: Source, label: string
       refuse(`The file of ${label} is no longer on this device. Pick it again.`);
     }
     await unload();
-    const model = await files.save(modelKey, source.file ?? source.address, {
+    const transfer: Transfer = {
       label,
       format: GGUF,
       size: source.size,
@@ -51,12 +55,15 @@ export function storedModel<Engine extends Loaded>(source: Source, label: string
       onProgress(progress) {
         for (const listener of listeners) listener(progress);
       },
-    });
+    };
+    const model = await (source.file
+      ? copyFile(files, modelKey, source.file, transfer)
+      : download(files, modelKey, source.address, transfer));
     try {
       await files.delete(checkedKey);
       const trial = start(model).then((started) => started.exit());
       await abortable(trial, signal);
-      await files.mark(checkedKey);
+      await files.write(checkedKey).catch((error) => Promise.reject(storageFailure(label, error)));
     } catch (error) {
       await files.delete(modelKey);
       throw error;
@@ -106,7 +113,10 @@ export function storedModel<Engine extends Loaded>(source: Source, label: string
       const known = source.size ?? (await stored().catch(() => undefined))?.size;
       if (known !== undefined || isPicked(source)) return known;
       const asked = fetch(source.address, { method: "HEAD", signal: AbortSignal.timeout(15_000) });
-      return asked.then(lengthOf, () => undefined);
+      return asked.then(
+        (response) => versionOf(response).size,
+        () => undefined,
+      );
     },
 
     async cached() {

@@ -10,10 +10,10 @@ import { callTokens, tinyGguf } from "./tiny-gguf.ts";
 const world = useBrowser();
 const open = opener(world);
 
-/** Sends half of the model, and leaves the rest to `then`. */
-const half = (then) => (_request, response) => {
+/** Sends half of the model, and never the rest. */
+const half = (_request, response) => {
   response.writeHead(200, { "content-length": TALKER.length });
-  response.write(TALKER.subarray(0, TALKER.length / 2), () => then(response));
+  response.write(TALKER.subarray(0, TALKER.length / 2));
 };
 
 test("nothing is fetched before download(), and until then a list passes over the model", async () => {
@@ -56,7 +56,7 @@ test("a download reports its progress, and a later page answers with no network"
 });
 
 test("a cancelled download keeps no model, and can be made again at once", async () => {
-  const page = await open(half(() => {}));
+  const page = await open(half);
   const error = await page.evaluate(() => failure(local.download({ onProgress: local.cancel })));
   expect(error.name).toBe("AbortError");
   expect(await page.evaluate(async () => [await local.cached(), await stored()])).toEqual([false, ["runtime"]]);
@@ -71,7 +71,6 @@ test("a cancelled download keeps no model, and can be made again at once", async
 });
 
 test.each([
-  ["a connection that breaks", half((response) => response.destroy()), "unreachable", /connection failed/],
   ["a file that is cut short", TALKER.subarray(0, -4096), "bad_response", /corrupted or incomplete/],
   ["a web page in place of the file", "<!doctype html>", "bad_response", /not a GGUF file/],
   ["an empty file", Buffer.alloc(0), "bad_response", /empty/],

@@ -1,6 +1,7 @@
 // Which runtime runs a model, and what the fast one keeps in its KV cache. The generated model reads a byte as a token.
 
 import { readFileSync, statSync } from "node:fs";
+import { Wllama } from "@wllama/wllama/esm/index.js";
 import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { kitPage } from "../support/site.ts";
@@ -62,6 +63,19 @@ test("a site that serves only wllama.wasm works, offline too, and gets the fast 
   expect(await wasmThatAnswers(offline)).toBe("wllama.wasm");
   await world.context.setOffline(false);
   expect(await wasmThatAnswers(upgraded)).toBe("wllama-fast.wasm");
+});
+
+test("the files that version 0.1.0 stored, one entry each, answer offline", async () => {
+  const page = await open(TALKER);
+  await page.evaluate(async (release) => {
+    const cache = await caches.open("tabloop-local");
+    const put = (key, response) => cache.put(`https://tabloop.invalid/?${new URLSearchParams({ key })}`, response);
+    await put(`runtime ${release} main.wasm`, await fetch("/dist/wllama.wasm"));
+    await put(`model ${local.source}`, await fetch(local.source));
+    await put(`checked ${local.source}`, new Response());
+  }, Wllama.getLibllamaVersion());
+  await world.site.close();
+  expect(await wasmThatAnswers(page)).toBe("wllama.wasm");
 });
 
 test("a browser without 64-bit memory needs no compatibility build for a model that the fast runtime runs", async () => {
