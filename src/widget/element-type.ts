@@ -1,4 +1,4 @@
-import type { Agent, Chat, ToolPart } from "tabloop";
+import type { Agent, Chat, HostedModel, ToolPart } from "tabloop";
 import type { LocalModel } from "tabloop/local";
 import type { Strings } from "./strings/index.ts";
 
@@ -50,6 +50,15 @@ export interface TabloopChatElement extends HTMLElement {
   showSetup(): void;
   /** With the attribute `feedback`, the event of that name fires when the visitor rates an answer. */
   addEventListener(type: "feedback", listener: FeedbackListener, options?: boolean | AddEventListenerOptions): void;
+  /**
+   * The visitor has picked a hosted model or, with `null`, forgotten its key. A page that keeps the agent's list of
+   * models itself cancels the event, and the element then neither saves the choice nor gives it to the agent.
+   */
+  addEventListener(
+    type: "modelchoice",
+    listener: (event: CustomEvent<HostedModel | null>) => unknown,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
   addEventListener<Type extends keyof HTMLElementEventMap>(
     type: Type,
     listener: (this: HTMLElement, event: HTMLElementEventMap[Type]) => unknown,

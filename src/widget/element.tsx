@@ -77,7 +77,11 @@ export function defineElement(loadLocal?: LocalLoader, create = createAgent): vo
       return this.#ownAgent;
     }
     set agent(agent: Agent) {
-      if (agent === (this.#givenAgent ?? this.#ownAgent)) return;
+      if (agent === (this.#givenAgent ?? this.#ownAgent)) {
+        // The page may have given it another model, which the header names.
+        this.#invalidate();
+        return;
+      }
       this.#dropOwnAgent();
       this.#givenAgent = agent;
       this.#chat = this.#startup = undefined;

@@ -95,5 +95,6 @@ export function offerOf(element: Element, ownsAgent: boolean, loadLocal: LocalLo
     free,
     managed: ownsAgent || free,
     loadLocal: source === "off" ? undefined : loadLocal && (() => loadLocal(source)),
+    announce: (detail) => element.dispatchEvent(new CustomEvent("modelchoice", { detail, cancelable: true })),
   };
 }

@@ -13,6 +13,8 @@ export interface ModelOffer {
   /** The widget may set the agent's model. If not, it only ever asks for a key. */
   managed: boolean;
   loadLocal: (() => Promise<LocalModel>) | undefined;
+  /** Tells the page of the visitor's choice. Returns false if the page acts on it itself. */
+  announce(model: HostedModel | null): boolean;
 }
 
 export type ModelChoice = ReturnType<typeof modelChoice>;
@@ -20,7 +22,8 @@ export type ModelChoice = ReturnType<typeof modelChoice>;
 /** After these, another tab may have changed something. A frozen or cached page gets no `storage` events. */
 const CHANGE_EVENTS = ["storage", "pageshow", "resume", "visibilitychange"];
 
-export function modelChoice(agent: Agent, { device, tab }: Saved, { preset, free, managed, loadLocal }: ModelOffer) {
+export function modelChoice(agent: Agent, { device, tab }: Saved, offer: ModelOffer) {
+  const { preset, free, managed, loadLocal, announce } = offer;
   // Asked first, since it throws for an invalid endpoint.
   const presetNeedsKey = preset && agent.keys.needed(preset);
   const listeners = new Set<() => void>();
@@ -137,6 +140,7 @@ export function modelChoice(agent: Agent, { device, tab }: Saved, { preset, free
 
     /** `undefined` is for a site that names the model itself. */
     async choose(model: HostedModel | undefined): Promise<void> {
+      if (model && !announce(model)) return notify();
       // Tried first, so that a model that the agent refuses is never saved.
       if (model) agent.configure({ model });
       device.set({ local: device.get().local && "spare", ...(model && { model }) });
@@ -154,7 +158,10 @@ export function modelChoice(agent: Agent, { device, tab }: Saved, { preset, free
       await agent.keys.set(endpoint, key, options).finally(keysChanged);
     },
 
-    forgetKey: (origin: string): Promise<void> =>
-      agent.keys.forget({ provider: "openai-compatible", baseUrl: origin }).finally(keysChanged),
+    forgetKey(origin: string): Promise<void> {
+      const model = hostedModel(undefined);
+      if (model && new URL(model.baseUrl).origin === origin) announce(null);
+      return agent.keys.forget({ provider: "openai-compatible", baseUrl: origin }).finally(keysChanged);
+    },
   };
 }
