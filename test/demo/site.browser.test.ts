@@ -1,16 +1,12 @@
 // The demo as it is deployed: built, and served under a sub-path.
 
-import { execSync } from "node:child_process";
-import { join } from "node:path";
 import axe from "axe-core";
-import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { sample } from "../support/sample.ts";
-import { startSite } from "../support/site.ts";
+import { DEMO_SITE, startSite } from "../support/site.ts";
 import { audit } from "../widget/audit.ts";
 import { button, eventually, gate, KEY, press, say, sees, useWidget } from "../widget/widget.ts";
 
-const ROOT = join(import.meta.dirname, "../..");
-const BUILT = join(ROOT, ".cache/demo-site");
 const SHOP_PAGES = [
   "",
   "teas/sencha.html",
@@ -24,14 +20,9 @@ const SHOP_PAGES = [
 const world = useWidget();
 let home = "";
 
-beforeAll(() => {
-  const env = { ...process.env, NODE_ENV: "production" };
-  execSync(`npx vite build --outDir "${BUILT}"`, { cwd: ROOT, stdio: "pipe", env });
-});
-
 beforeEach(async () => {
   await world.site.close();
-  world.site = await startSite({ folders: { "/some/where/": BUILT } });
+  world.site = await startSite({ folders: { "/some/where/": DEMO_SITE } });
   home = `${world.site.url}/some/where/`;
 });
 

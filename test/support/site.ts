@@ -3,6 +3,8 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 
 const ROOT = join(import.meta.dirname, "../..");
+/** The built demo, which a test can serve as one of its `folders`. */
+export const DEMO_SITE = join(ROOT, ".cache/demo-site");
 const TYPES = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
