@@ -25,7 +25,7 @@ export function assistantApp(): Plugin {
       const files = new Map(
         Object.values(bundle).map((file) => [file.fileName, "code" in file ? file.code : file.source]),
       );
-      for (const name of ["manifest.webmanifest", "icon.svg", "icon.png"]) {
+      for (const name of ["manifest.webmanifest", "manifest.zh.webmanifest", "icon.svg", "icon.png"]) {
         const [fileName, source] = [`${folder}/${name}`, readFileSync(`${folder}/${name}`)];
         this.emitFile({ type: "asset", fileName, source });
         files.set(fileName, source);

@@ -1,18 +1,68 @@
-import { useEffect, useRef } from "preact/hooks";
-import type { Agent } from "tabloop";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Chat } from "tabloop";
 import "tabloop/widget";
+import type { TabloopChatElement } from "tabloop/widget";
+import type { Models } from "./models/models.ts";
+import { strings } from "./strings.ts";
 
-/** The conversation, which is all `<tabloop-chat>`'s work. */
-export function ChatPane({ agent }: { agent: Agent }) {
-  const main = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const chat = document.createElement("tabloop-chat");
-    chat.setAttribute("name", "assistant");
-    chat.setAttribute("heading", "Chat");
-    chat.setAttribute("greeting", "I keep your notes and to-dos, and remember what you tell me.");
-    chat.suggestions = ["Add buy milk to my to-do list", "Save a note: the gate code is 4711", "What time is it?"];
-    chat.agent = agent;
-    main.current?.replaceChildren(chat);
-  }, [agent]);
-  return <main ref={main} />;
+interface Props {
+  models: Models;
+  /** Each increase shows the set-up screen. */
+  setupRequests: number;
+  /** The user has picked a hosted model on that screen, or forgotten its key. */
+  onChoice(isPicked: boolean): void;
+  /** Reports when the user last sent a message in the chat on show. */
+  onAsked(at: number): void;
+}
+
+/** The conversation and the set-up of a hosted model, which are all `<tabloop-chat>`'s work. */
+export function ChatPane({ models, setupRequests, onChoice, onAsked }: Props) {
+  const pane = useRef<HTMLDivElement>(null);
+  const chat = useRef<TabloopChatElement>(undefined);
+
+  useLayoutEffect(() => {
+    const element = document.createElement("tabloop-chat");
+    chat.current = element;
+    element.setAttribute("name", "assistant");
+    element.toggleAttribute("setup");
+    Object.assign(element, { agent: models.agent, strings: strings.widget, suggestions: strings.suggestions });
+    element.addEventListener("modelchoice", (event) => {
+      event.preventDefault();
+      onChoice(event.detail !== null);
+      models.setCloud(event.detail ?? undefined);
+    });
+    element.addEventListener("input", (event) => {
+      if (event.composedPath()[0] instanceof HTMLTextAreaElement) models.warm();
+    });
+    const opened = new Set<Chat>();
+    let unwatchChat = () => {};
+    element.addEventListener("chatchange", () => {
+      opened.add(element.chat);
+      unwatchChat();
+      unwatchChat = element.chat.subscribe(({ messages }) => {
+        const asked = messages.findLast(({ role, queued }) => role === "user" && !queued);
+        if (asked) onAsked(asked.createdAt);
+      });
+    });
+    pane.current?.replaceChildren(element);
+
+    let { cloud } = models.state;
+    const unwatchModels = models.subscribe(() => {
+      // A run keeps the models that it began with, and would go on sending its chat to a forgotten one.
+      if (cloud && !models.state.cloud) for (const each of opened) each.stop({ keep: true }).catch(reportError);
+      cloud = models.state.cloud;
+      // This has the header name the present model.
+      element.agent = models.agent;
+    });
+    return () => {
+      unwatchChat();
+      unwatchModels();
+    };
+  }, [models]);
+
+  useLayoutEffect(() => {
+    if (setupRequests > 0) chat.current?.showSetup();
+  }, [setupRequests]);
+
+  return <div class="chat" ref={pane} />;
 }

@@ -1,0 +1,163 @@
+import type { Agent, Memory, MemoryChange, MemoryItem } from "tabloop";
+import { readDue } from "../due.ts";
+import { Observable } from "../observable.ts";
+import { type Draft, draftsOf } from "./drafts.ts";
+import { type CollectionName, type Entry, toEntry, toValue } from "./entry.ts";
+
+/** How many items that were deleted by hand stay in the list, to be brought back. */
+const DELETED_KEPT = 5;
+
+export interface Item extends Entry {
+  id: string;
+  createdAt: number;
+}
+
+interface State {
+  /** Absent until they have been read. */
+  items?: Item[];
+  changes: MemoryChange[];
+  /** By the item's id. */
+  drafts: ReadonlyMap<string, Draft>;
+  /** Items that another writer deleted while the user was typing in them. */
+  orphans: Item[];
+  deleted: Item[];
+  keptBoth?: boolean;
+  error?: unknown;
+}
+
+const newId = () => Math.random().toString(36).slice(2, 10);
+
+/**
+ * A memory collection that the user edits while the model and other tabs do too. Writes take turns, and each reads the
+ * item first and changes only what the user changed, so none is made from an outdated copy.
+ */
+export class Collection extends Observable<State> {
+  readonly name: CollectionName;
+  readonly memory: Memory;
+  readonly #savedDrafts: ReturnType<typeof draftsOf>;
+  #writes: Promise<void> = Promise.resolve();
+
+  constructor(agent: Agent, name: CollectionName) {
+    const savedDrafts = draftsOf(name);
+    const left = Object.entries(savedDrafts.read()).flatMap(([id, draft]) => (draft ? [[id, draft] as const] : []));
+    super({ changes: [], drafts: new Map(left), orphans: [], deleted: [] });
+    this.name = name;
+    this.memory = agent.memory(name);
+    this.#savedDrafts = savedDrafts;
+    this.memory.subscribe((items) => {
+      this.#show(items);
+      this.memory.changes().then((changes) => this.update({ changes }), reportError);
+    });
+    this.saveAll();
+  }
+
+  add(typed: string): void {
+    const time = this.name === "todos" ? readDue(typed) : undefined;
+    const text = time?.rest || typed;
+    const id = newId();
+    this.#setDraft(id, { text, base: { text, due: time?.due }, copyId: newId() });
+    this.save(id);
+  }
+
+  type({ id, text: before, done, due }: Item, text: string): void {
+    const draft = this.state.drafts.get(id) ?? { base: { text: before, done, due }, copyId: newId() };
+    this.#setDraft(id, { ...draft, text });
+  }
+
+  discard(id: string): void {
+    this.#setDraft(id, undefined);
+  }
+
+  /** Saves what has been typed in an item. */
+  save(id: string): void {
+    this.#write(async () => {
+      const draft = this.state.drafts.get(id);
+      if (!draft) return;
+      const text = draft.text.trim();
+      // An emptied field is a slip. There is a button for deleting.
+      if (text) await this.#merge(id, { ...draft, text });
+      this.#show(await this.memory.list());
+      const latest = this.state.drafts.get(id);
+      const base = { ...draft.base, text: text || draft.base.text };
+      this.#setDraft(id, latest && latest !== draft ? { ...latest, base } : undefined);
+    });
+  }
+
+  saveAll(): void {
+    this.update({ error: undefined });
+    for (const id of this.state.drafts.keys()) this.save(id);
+  }
+
+  set(id: string, change: Omit<Entry, "text">): void {
+    // Shown at once, or a checkbox would spring back until the write is done.
+    this.update({ items: this.state.items?.map((item) => (item.id === id ? { ...item, ...change } : item)) });
+    this.#write(async () => {
+      const entry = await this.#get(id);
+      if (entry) await this.#put(id, { ...entry, ...change });
+    });
+  }
+
+  delete({ id, createdAt }: Item): void {
+    this.save(id);
+    this.#write(async () => {
+      const entry = await this.#get(id);
+      if (!entry) return;
+      const others = this.state.deleted.filter((item) => item.id !== id);
+      await this.memory.delete(id);
+      const deleted = [{ ...entry, id, createdAt }, ...others].slice(0, DELETED_KEPT);
+      this.update({ deleted, items: this.state.items?.filter((item) => item.id !== id) });
+    });
+  }
+
+  restore(item: Item): void {
+    this.#write(async () => {
+      if (!(await this.#get(item.id))) await this.#put(item.id, item);
+      this.update({ deleted: this.state.deleted.filter(({ id }) => id !== item.id) });
+    });
+  }
+
+  /** Text is never written over text that the user has not seen: both are kept. */
+  async #merge(id: string, { text, base, copyId }: Draft): Promise<void> {
+    const current = await this.#get(id);
+    if (!current) await this.#put(id, { ...base, text });
+    else if (text === current.text || text === base.text) return;
+    else if (current.text === base.text) await this.#put(id, { ...current, text });
+    else {
+      await this.#put(copyId, { ...base, text });
+      this.update({ keptBoth: true });
+    }
+  }
+
+  #write(action: () => Promise<void>): void {
+    this.#writes = this.#writes.then(action).catch(async (error: unknown) => {
+      this.update({ error });
+      // The screen must not show what was not saved.
+      await this.memory.list().then((items) => this.#show(items), console.warn);
+    });
+  }
+
+  async #get(id: string): Promise<Entry | undefined> {
+    const item = await this.memory.get(id);
+    return item && toEntry(this.name, item.value);
+  }
+
+  #put(id: string, entry: Entry): Promise<void> {
+    return this.memory.put(id, toValue(this.name, entry));
+  }
+
+  #setDraft(id: string, draft: Draft | undefined): void {
+    const drafts = new Map(this.state.drafts);
+    if (draft) drafts.set(id, draft);
+    else drafts.delete(id);
+    this.#savedDrafts.patch({ [id]: draft });
+    const orphans = this.state.orphans.filter((item) => drafts.has(item.id));
+    this.update({ drafts, orphans, ...(draft && { keptBoth: false }) });
+  }
+
+  #show(stored: MemoryItem[]): void {
+    const items = stored.map(({ id, createdAt, value }) => ({ ...toEntry(this.name, value), id, createdAt }));
+    const { drafts, items: before = [], orphans } = this.state;
+    const isOrphan = ({ id }: Item) => drafts.has(id) && !items.some((item) => item.id === id);
+    this.update({ items, orphans: [...orphans, ...before].filter(isOrphan) });
+  }
+}

@@ -1,0 +1,80 @@
+// The pages' clock is Playwright's, and is moved by hours.
+
+import { expect, test } from "vitest";
+import { launchOptions } from "../support/launch.ts";
+import { add, card, eventually, installed, press, saved, savedFile, useApp } from "./app.ts";
+
+// The headless shell shows no notifications.
+const world = useApp(launchOptions());
+
+/** A profile at 09:00 in Berlin, which lists in `notified` the title of each notification that any tab shows. */
+async function profileAtNine(options) {
+  const context = await world.connectedProfile({
+    timezoneId: "Europe/Berlin",
+    permissions: ["notifications"],
+    ...options,
+  });
+  await context.clock.setSystemTime("2030-06-03T09:00+02:00");
+  const notified = [];
+  await context.exposeFunction("recordNotification", (title) => void notified.push(title));
+  await context.addInitScript(() => {
+    // A new tab's blank page has no service workers.
+    if (!isSecureContext) return;
+    const { prototype } = ServiceWorkerRegistration;
+    const show = prototype.showNotification;
+    prototype.showNotification = async function (title, options) {
+      await show.call(this, title, options);
+      await recordNotification(title);
+    };
+  });
+  return { context, notified };
+}
+
+const ringing = (page) => card(page, "Reminder").locator("p").allInnerTexts();
+const rings = (title, kind) => expect.stringMatching(new RegExp(`^${title}\\s+${kind} · Mon, Jun 3`));
+
+/** Waits until each tab has ended its turn at notifying. */
+const settled = (page) => page.evaluate(() => navigator.locks.request("tabloop-assistant:reminders", () => {}));
+
+test("a to-do notifies once for all tabs, and one that came due with the app closed shows as missed", async () => {
+  const { context, notified } = await profileAtNine({ serviceWorkers: "allow" });
+  const first = await world.open(context);
+  await installed(first);
+  const second = await world.open(context);
+  for (const text of ["Call Mum at five", "晚上九点吃药", "Buy milk at noon"]) await add(first, "Add a to-do", text);
+  await first.getByLabel("Done: Buy milk").click();
+  await second.getByRole("checkbox", { checked: true }).waitFor();
+  expect(await ringing(first)).toEqual([]);
+
+  await context.clock.fastForward("08:01:00");
+  for (const page of [first, second]) await eventually(() => ringing(page)).toEqual([rings("Call Mum", "Reminder")]);
+  await settled(first);
+  expect(notified).toEqual(["Call Mum"]);
+  await press(second, "Dismiss");
+  await eventually(() => ringing(first)).toEqual([]);
+
+  await Promise.all([first.close(), second.close()]);
+  await context.clock.setSystemTime("2030-06-03T23:00+02:00");
+  const later = await world.open(context);
+  await eventually(() => ringing(later)).toEqual([rings("吃药", "Missed")]);
+  await settled(later);
+  expect(notified).toEqual(["Call Mum"]);
+  await press(later, "Done");
+  await eventually(() => saved(later, "todos")).toContainEqual(expect.objectContaining({ title: "吃药", done: true }));
+  expect(await ringing(later)).toEqual([]);
+});
+
+test("a to-do is given a time by hand, and a calendar file is offered with the reason", async () => {
+  const page = await world.open((await profileAtNine()).context);
+  await add(page, "Add a to-do", "Dentist");
+  await press(page, "Time: Dentist");
+  await page.getByLabel("Remind me at").fill("2030-06-04T10:30");
+  await press(page, "Save");
+  await card(page, "Reminders").getByText("only while the app is open").waitFor();
+  expect(await savedFile(page, "Add to calendar")).toMatch(/SUMMARY:Dentist\r\n.*DTSTART:20300604T083000Z.*VALARM/s);
+
+  await press(page, "Time: Dentist");
+  await press(page, "No time");
+  await card(page, "Reminders").waitFor({ state: "detached" });
+  await eventually(() => saved(page, "todos")).toEqual([{ title: "Dentist", done: false }]);
+});
