@@ -1,7 +1,7 @@
 // What the page and the worker offer each other. Both go over the worker's one port, so messages keep their order.
 // A method that fails throws `ErrorData`, since a thrown Error would lose its code on the way.
 
-import type { ChatEvent, ChatInfo, RunEnding } from "./chat.ts";
+import type { ChatInfo, RunEnding } from "./chat.ts";
 import { type ErrorData, fromErrorData } from "./errors.ts";
 import type { Command, Send, Setup } from "./journal.ts";
 import type { Json } from "./json.ts";
@@ -17,10 +17,8 @@ import type {
   Secrets,
   ToolDeclaration,
 } from "./model.ts";
-import type { Patch } from "./patch.ts";
 import type { CallRequest, Invocation, Job, Prepared, SavedAfterStep, ToolOutcome, ToolSpec } from "./tool.ts";
-import type { Usage } from "./usage.ts";
-import type { ChatStatus } from "./view.ts";
+import type { Piece, Update } from "./update.ts";
 
 /** Raised whenever this file changes, since a site that hosts the worker itself may have an older copy of it. */
 export const BRIDGE_VERSION = 2;
@@ -51,15 +49,6 @@ export interface CommandReply {
   ending: RunEnding | undefined;
 }
 
-export interface Update {
-  patch: Patch | undefined;
-  chatStatus: ChatStatus;
-  usage: Usage;
-  /** The run that is under way. With the status `failed`, it is one that this tab cannot go on with. */
-  runId: string | undefined;
-  events: ChatEvent[];
-}
-
 /** When pages that drove a run were left, by their id. A driver that vanished and is not here has crashed. */
 export type Departures = Record<string, number>;
 
@@ -80,6 +69,8 @@ export type Change = { type: "chats" } | { type: "memory"; collection: string };
 
 export interface PageSide {
   update(chatId: string, update: Update): void;
+  /** Holds a piece of a large update until the rest has come. */
+  updatePiece(chatId: string, piece: Piece): void;
   changed(change: Change): void;
   capabilities(chatId: string, models: ModelSpec[], tools: string[]): Promise<PageCapabilities>;
   departures(): Departures;

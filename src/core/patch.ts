@@ -1,49 +1,73 @@
 // How the end of a list of messages crosses from the worker to the page: only what changed is sent, and the page
 // keeps the objects that did not.
 
+import { changedIndexes } from "./changed.ts";
 import type { Message, Part } from "./chat.ts";
-
-/** A part; or `null` if it is as it was; or the text that has been added to it. */
-type PartPatch = Part | string | null;
 
 export interface Patch {
   /** How many messages stay as they are. */
   keep: number;
-  messages: (Omit<Message, "parts"> & { parts: PartPatch[] })[];
+  /** The messages that follow those, without their parts. */
+  messages: (Omit<Message, "parts"> & { partCount: number })[];
+  /** Their parts that are new or have changed. */
+  parts: PartChange[];
+}
+
+export interface PartChange {
+  /** The index of its message in the patch's `messages`. */
+  owner: number;
+  index: number;
+  /** The part, or the text that has been added to it. */
+  change: Part | string;
 }
 
 /** `before` and `after` are what follows the messages that are kept. */
 export function diff(keep: number, before: readonly Message[], after: readonly Message[]): Patch {
   const known = byId(before);
-  const messages = after.map((message) => {
-    const old = known.get(message.id);
-    return { ...message, parts: message.parts.map((part, i) => diffPart(old?.parts[i], part)) };
-  });
-  return { keep, messages };
+  return {
+    keep,
+    messages: after.map(({ parts, ...fields }) => ({ ...fields, partCount: parts.length })),
+    parts: after.flatMap(({ id, parts }, owner) => diffParts(known.get(id)?.parts ?? [], parts, owner)),
+  };
 }
 
-function diffPart(old: Part | undefined, part: Part): PartPatch {
+function diffParts(before: readonly Part[], after: readonly Part[], owner: number): PartChange[] {
+  return changedIndexes(before, after).flatMap((index) => {
+    const change = diffPart(before[index], after[index] as Part);
+    return change === undefined ? [] : { owner, index, change };
+  });
+}
+
+function diffPart(old: Part | undefined, part: Part): Part | string | undefined {
   if (!old) return part;
-  if (old === part || sameFields(old, part)) return null;
+  if (sameFields(old, part)) return undefined;
   const grew = old.type === part.type && "text" in old && "text" in part && part.text.startsWith(old.text);
   return grew ? part.text.slice(old.text.length) : part;
 }
 
-export function applyPatch(messages: readonly Message[], { keep, messages: changes }: Patch): readonly Message[] {
-  const before = messages.slice(keep);
+export function applyPatch(messages: readonly Message[], patch: Patch): readonly Message[] {
+  const before = messages.slice(patch.keep);
   const known = byId(before);
-  const after = changes.map((change): Message => {
-    const old = known.get(change.id);
-    const parts = change.parts.map((patch, i) => patchPart(old?.parts[i], patch));
-    const message = { ...change, parts: old && sameItems(old.parts, parts) ? old.parts : parts };
+  const changes = patch.messages.map((): PartChange[] => []);
+  for (const change of patch.parts) changes[change.owner]?.push(change);
+  const after = patch.messages.map(({ partCount, ...fields }, i): Message => {
+    const old = known.get(fields.id);
+    const message = { ...fields, parts: patchParts(old?.parts ?? [], partCount, changes[i] ?? []) };
     return old && sameFields(old, message) ? old : message;
   });
-  return sameItems(before, after) ? messages : messages.slice(0, keep).concat(after);
+  return sameItems(before, after) ? messages : messages.slice(0, patch.keep).concat(after);
 }
 
-function patchPart(old: Part | undefined, patch: PartPatch): Part {
-  if (typeof patch === "string" && old && "text" in old) return { ...old, text: old.text + patch };
-  return (patch ?? old) as Part;
+function patchParts(before: Message["parts"], count: number, changes: PartChange[]): Message["parts"] {
+  if (changes.length === 0 && count === before.length) return before;
+  const parts = before.slice(0, count);
+  for (const { index, change } of changes) parts[index] = patchPart(before[index], change);
+  return parts;
+}
+
+function patchPart(old: Part | undefined, change: Part | string): Part {
+  if (typeof change === "string" && old && "text" in old) return { ...old, text: old.text + change };
+  return change as Part;
 }
 
 function byId(messages: readonly Message[]): Map<string, Message> {

@@ -1,6 +1,7 @@
 // From state to what a UI draws.
 
 import { hadEffect, stateOf } from "./call.ts";
+import { changedIndexes } from "./changed.ts";
 import type { Message, Part, PauseReason, Snapshot, ToolPart } from "./chat.ts";
 import type { Draft } from "./journal.ts";
 import type { Call, State, Step, Turn, UserTurn } from "./state.ts";
@@ -30,15 +31,17 @@ function toUserPart(part: UserTurn["parts"][number]): Part {
 }
 
 /** The step that was last converted. Each commit changes a few of its calls, and there may be thousands. */
-let latest: { sources: Step["parts"]; parts: Part[] } = { sources: [], parts: [] };
+let latest: { step?: Step; sources: Step["parts"]; parts: Part[] } = { sources: [], parts: [] };
 
 function partsOf(step: Step): Part[] {
+  if (step === latest.step) return latest.parts;
   const sources = step.parts.concat(step.children);
-  const parts = sources.map((source, i) => {
-    const known = latest.sources[i] === source && latest.parts[i];
-    return known || (source.type === "call" ? toToolPart(source) : source);
-  });
-  latest = { sources, parts };
+  const parts = latest.parts.slice(0, sources.length);
+  for (const index of changedIndexes(latest.sources, sources)) {
+    const source = sources[index] as Step["parts"][number];
+    parts[index] = source.type === "call" ? toToolPart(source) : source;
+  }
+  latest = { step, sources, parts };
   return parts;
 }
 

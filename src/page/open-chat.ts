@@ -1,4 +1,4 @@
-import type { PageCommand, Remote, Update, WorkerSide } from "../core/bridge.ts";
+import type { PageCommand, Remote, WorkerSide } from "../core/bridge.ts";
 import type { ChatEvent, Snapshot } from "../core/chat.ts";
 import { type AgentError, fromErrorData, toErrorData } from "../core/errors.ts";
 import { newId } from "../core/id.ts";
@@ -6,6 +6,7 @@ import type { Decision } from "../core/journal.ts";
 import { type Json, sameJson } from "../core/json.ts";
 import { check, NAME } from "../core/options.ts";
 import { applyPatch, sameFields } from "../core/patch.ts";
+import { joinUpdate, type Piece, type Update, unpackEvent } from "../core/update.ts";
 import { NO_USAGE } from "../core/usage.ts";
 import { checkAnswer } from "./answer.ts";
 import type { Chat, SendOptions } from "./chat.ts";
@@ -40,6 +41,7 @@ export class OpenChat implements Chat {
   readonly #outbox: Outbox;
   readonly #listeners = new Listeners<Snapshot>();
   readonly #events = new Feed<ChatEvent>();
+  #pieces: Piece[] = [];
   #snapshot = EMPTY;
   #runId: string | undefined;
   #opened: { worker: Remote<WorkerSide>; loading: Promise<void> } | undefined;
@@ -141,13 +143,20 @@ export class OpenChat implements Chat {
     if (this.#host.canOpen) this.ready.catch((error) => this.#showFailure(error));
   }
 
-  receive({ patch, chatStatus, usage, runId, events }: Update): void {
+  receivePiece(piece: Piece): void {
+    this.#pieces.push(piece);
+  }
+
+  receive(update: Update): void {
+    const { patch, chatStatus, usage, runId, events: posted } = joinUpdate(this.#pieces.splice(0), update);
     const old = this.#snapshot;
+    const messages = patch ? applyPatch(old.messages, patch) : old.messages;
+    const events = posted.map((event) => unpackEvent(event, messages));
     this.#runId = runId;
     this.#show({
       ...chatStatus,
       ...(old.error && sameJson(old.error, chatStatus.error) && { error: old.error }),
-      messages: patch ? applyPatch(old.messages, patch) : old.messages,
+      messages,
       usage: sameFields(old.usage, usage) ? old.usage : usage,
     });
 
@@ -171,6 +180,7 @@ export class OpenChat implements Chat {
   /** The worker is gone: by `error`, or else with the page. */
   lost(error: AgentError | undefined): void {
     this.#opened = undefined;
+    this.#pieces = [];
     if (!error) {
       this.#outbox.stash();
       return;

@@ -57,6 +57,7 @@ export function createPageSide({ tools, keyring, beforeRequest, embed, chat, cha
     beforeRequest,
     embed,
     update: (chatId, update) => chat(chatId)?.receive(update),
+    updatePiece: (chatId, piece) => chat(chatId)?.receivePiece(piece),
     capabilities: async (chatId, models, names) => ({
       secrets: models.map(heldSecrets),
       hasTools: names.every((name) => opened(chatId).calls.tools.get(name)),

@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import buildForTests from "../support/build.ts";
 import { kitPage } from "../support/site.ts";
 import { endFrames, median, openStage, textFrames, watchMainThread } from "./stage.ts";
 
@@ -35,6 +36,7 @@ function directPlan([orders, ...customers]) {
   return `It is ${orders.reduce((sum, { total }, i) => sum + (customers[i].country === "NO" ? total : 0), 0)}.`;
 }
 
+await buildForTests();
 const stage = await openStage();
 stage.site.routes["/"] = kitPage(SHOP);
 

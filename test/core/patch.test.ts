@@ -36,6 +36,16 @@ test("text that has grown crosses as what was added, and a patch with no change 
     },
   ];
   const before = saying("One");
-  expect(diff(0, before, saying("One two")).messages[0].parts).toEqual([null, " two"]);
+  expect(diff(0, before, saying("One two")).parts).toEqual([{ owner: 0, index: 1, change: " two" }]);
   expect(applyPatch(before, diff(0, before, saying("One")))).toBe(before);
+});
+
+test("of a message with many parts, only the one that changed crosses, and the page keeps the rest", () => {
+  const parts = Array.from({ length: 1000 }, (_, n) => ({ type: "tool", callId: `${n}`, state: "running" }));
+  const done = { ...parts[700], state: "done" };
+  const patch = diff(0, [{ id: "1", parts }], [{ id: "1", parts: parts.with(700, done) }]);
+  expect(patch.parts).toEqual([{ owner: 0, index: 700, change: done }]);
+
+  const [patched] = applyPatch([{ id: "1", parts }], structuredClone(patch));
+  expect(patched.parts.filter((part, i) => part !== parts[i])).toEqual([done]);
 });

@@ -1,3 +1,4 @@
+import { changedIndexes } from "../../core/changed.ts";
 import type { ChatEvent, Message, Part, StepEvent, ToolPart } from "../../core/chat.ts";
 import type { Draft } from "../../core/journal.ts";
 import type { State } from "../../core/state.ts";
@@ -104,16 +105,18 @@ export class EventDeriver {
 
   #emitChanges(runId: string, message: Message): void {
     const step = this.#open(runId, message);
+    const { parts } = message;
     let before = step.message.parts;
+    let changed = changedIndexes(before, parts);
     // A tab that follows can miss the broadcast that a request was made again.
-    if (!before.every((part, i) => part === message.parts[i] || growsInto(part, message.parts[i]))) {
+    if (parts.length < before.length || changed.some((i) => before[i] && !growsInto(before[i], parts[i]))) {
       this.#events.push({ type: "retry", delayMs: 0, runId });
       before = [];
+      changed = [...parts.keys()];
     }
-    message.parts.forEach((part, i) => {
-      if (part === before[i]) return;
-      for (const event of changesOf(before[i], part)) this.#events.push({ ...event, runId });
-    });
+    for (const i of changed) {
+      for (const event of changesOf(before[i], parts[i] as Part)) this.#events.push({ ...event, runId });
+    }
     step.message = message;
   }
 

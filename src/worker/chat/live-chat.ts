@@ -1,4 +1,4 @@
-import type { CommandReply, PageCommand, Update } from "../../core/bridge.ts";
+import type { CommandReply, PageCommand } from "../../core/bridge.ts";
 import type { PauseReason } from "../../core/chat.ts";
 import { type ErrorData, toErrorData } from "../../core/errors.ts";
 import type { Draft } from "../../core/journal.ts";
@@ -6,6 +6,7 @@ import { type Json, sameJson } from "../../core/json.ts";
 import { refuse } from "../../core/options.ts";
 import { nextStepId, type RunState } from "../../core/state.ts";
 import { throttle } from "../../core/time.ts";
+import { packEvent, splitUpdate, type Update } from "../../core/update.ts";
 import { type ChatStatus, cutOff, statusOf } from "../../core/view.ts";
 import { findCall, wholeOutput } from "../calls/results.ts";
 import { contend } from "../driver/contend.ts";
@@ -168,14 +169,21 @@ export class LiveChat implements DriverHost {
     const { pause, fault } = this.#halt ?? {};
     const draft = this.draft();
     const patch = this.#differ.patch(state, draft && this.#halt ? { ...draft, cut: true } : draft);
-    const events = this.#eventDeriver.take();
+    const events = this.#eventDeriver.take().map((event) => packEvent(event, this.#differ.messages));
     const chatStatus: ChatStatus = fault ? { status: "failed", error: fault } : statusOf(state, pause);
     const rest = { chatStatus, usage: state.usage, runId: state.run?.id };
     if (!patch && events.length === 0 && sameJson(rest, this.#sent)) return;
     // The first one replaces whatever an earlier worker sent.
-    const first = this.#sent ? undefined : { keep: 0, messages: [] };
+    const first = this.#sent ? undefined : { keep: 0, messages: [], parts: [] };
     this.#sent = rest;
-    void this.env.page.update(this.env.chatId, { ...rest, patch: patch ?? first, events });
+    this.#post({ ...rest, patch: patch ?? first, events });
+  }
+
+  #post(update: Update): void {
+    const { page, chatId } = this.env;
+    const { pieces, rest } = splitUpdate(update);
+    for (const piece of pieces) void page.updatePiece(chatId, piece);
+    void page.update(chatId, rest);
   }
 
   /** Contends for the run if it needs a driver, and gives up on one that has ended. */

@@ -10,6 +10,11 @@ export class MessageDiffer {
   /** One for each of those turns, then the draft, then the messages that wait for their turn. */
   readonly #messages: Message[] = [];
 
+  /** What the page has, once it has applied every patch. */
+  get messages(): readonly Message[] {
+    return this.#messages;
+  }
+
   /** Gives no patch if the page has these messages already. */
   patch(state: State, draft: Draft | undefined): Patch | undefined {
     let keep = Math.min(this.#turns.length, state.turns.length);
