@@ -21,7 +21,7 @@ import type { CallRequest, Invocation, Job, Prepared, SavedAfterStep, ToolOutcom
 import type { Piece, Update } from "./update.ts";
 
 /** Raised whenever this file changes, since a site that hosts the worker itself may have an older copy of it. */
-export const BRIDGE_VERSION = 2;
+export const BRIDGE_VERSION = 3;
 
 export interface WorkerSettings {
   name: string;

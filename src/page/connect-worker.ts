@@ -1,6 +1,7 @@
 import { expose, wrap } from "comlink";
 import { BRIDGE_VERSION, type Remote, type WorkerSide } from "../core/bridge.ts";
 import { throwingData } from "../core/errors.ts";
+import { receiveNotice } from "../core/notices.ts";
 import type { Connect } from "./link.ts";
 import { spawn } from "./spawn.ts";
 
@@ -29,6 +30,7 @@ export function connectWorker(workerUrl: string | undefined): Connect {
       if (gone.aborted) started.terminate();
       gone.addEventListener("abort", () => started.terminate());
       expose(throwingData(page), started);
+      started.addEventListener("message", ({ data }) => receiveNotice(page, data));
       const worker = wrapOnce(started);
       const lockName = await worker.start(settings, BRIDGE_VERSION);
       if (lockName) navigator.locks.request(lockName, { signal: gone }, died).catch(() => {});

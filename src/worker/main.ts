@@ -3,11 +3,12 @@
 import { expose, wrap } from "comlink";
 import { BRIDGE_VERSION, type PageSide, type Remote, type WorkerSettings } from "../core/bridge.ts";
 import { throwingData } from "../core/errors.ts";
+import { withNotices } from "../core/notices.ts";
 import { openStore } from "../store/store.ts";
 import { leaseLock, webLock } from "./driver/lock.ts";
 import { createService, type Shared } from "./service.ts";
 
-const page = wrap(self) as Remote<PageSide>;
+const page = withNotices(wrap(self) as Remote<PageSide>, (notice) => self.postMessage(notice));
 
 function shared({ name: agentName, pageId }: WorkerSettings): Shared {
   const name = `tabloop:${agentName}`;
