@@ -89,12 +89,13 @@ export function serialQueue(): <T>(work: () => Promise<T>) => Promise<T> {
 }
 
 export interface Throttled {
-  (): void;
+  /** With `eager`, the work is done at once, unless it was done or asked for in the last period. */
+  (options?: { eager: boolean }): void;
   cancel(): void;
 }
 
-/** Runs `work` at most once in `ms`, and always once more after the last call. With `eager`, the first call is at once. */
-export function throttle(ms: number, work: () => void, { eager = false } = {}): Throttled {
+/** Runs `work` at most once in `ms`, and always once more after the last call. */
+export function throttle(ms: number, work: () => void): Throttled {
   let cancel: (() => void) | undefined;
   let wanted = false;
   const tick = () => {
@@ -103,7 +104,7 @@ export function throttle(ms: number, work: () => void, { eager = false } = {}): 
     wanted = false;
     work();
   };
-  const throttled = () => {
+  const throttled = ({ eager = false } = {}) => {
     wanted = true;
     if (cancel) return;
     if (eager) tick();

@@ -54,9 +54,8 @@ export class ChatCalls {
       else if (!given.signal.aborted) this.#deferred.set(callId, [...(this.#deferred.get(callId) ?? []), work]);
     };
     const others = () => this.tools.specs().filter((spec) => spec.name !== name && !spec.hidden);
-    const outcome = await holdFailureWhileLeaving(() =>
-      runCall(tool, invocation, { ...given, afterStep }, { inputs: this.#inputs, others }),
-    );
+    const run = () => runCall(tool, invocation, { ...given, afterStep }, { inputs: this.#inputs, others });
+    const outcome = await holdFailureWhileLeaving(run, { readOnly: tool.readOnly === true });
     const isDone = !("error" in outcome || "job" in outcome);
     return {
       outcome: isDone && saved !== undefined ? { ...outcome, afterStep: saved } : outcome,

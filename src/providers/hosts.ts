@@ -142,14 +142,16 @@ const COMPATIBLE_ROUTES: Partial<Record<string, Partial<Host>>> = {
 
 /** An endpoint's row. `openai-compatible` at the address of a known service has that service's quirks. */
 export function hostOf({ provider, baseUrl }: Required<Endpoint>): Host {
-  const known = provider === "openai-compatible" && Object.values(HOSTS).find((host) => isServedBy(host, baseUrl));
+  if (provider !== "openai-compatible") return HOSTS[provider];
+  const { origin } = new URL(baseUrl);
+  const known = Object.values(HOSTS).find((host) => isServedBy(host, origin));
   if (!known) return HOSTS[provider];
   const { protocol = "", ...quirks } = known;
   return { ...quirks, ...COMPATIBLE_ROUTES[protocol] };
 }
 
-function isServedBy(host: Host, baseUrl: string): boolean {
-  return !host.setUp && !!host.baseUrl && new URL(host.baseUrl).origin === new URL(baseUrl).origin;
+function isServedBy(host: Host, origin: string): boolean {
+  return !host.setUp && `${host.baseUrl}/`.startsWith(`${origin}/`);
 }
 
 /** The endpoint with an absolute base URL, in one spelling however it was typed or pasted. */
@@ -172,7 +174,7 @@ export function resolveEndpoint({ provider, baseUrl }: Endpoint, pageUrl: string
   const path = url.pathname.replace(/\/+/g, "/").replace(/(\/(chat\/completions|messages|responses|models))?\/?$/, "");
   // A bare address of a known server lacks the version segment.
   const host = HOSTS[provider];
-  const usual = host.baseUrl && (host.setUp || isServedBy(host, url.href)) ? new URL(host.baseUrl).pathname : "/";
+  const usual = host.baseUrl && (host.setUp || isServedBy(host, url.origin)) ? new URL(host.baseUrl).pathname : "/";
   return { provider, baseUrl: url.origin + (path || usual.replace(/\/$/, "")) + url.search };
 }
 
@@ -184,7 +186,7 @@ function withScheme(address: string): string {
 
 /** Whether there is no point in asking without a key. Any other address is tried, and may then ask for one. */
 export function needsKey({ provider, baseUrl }: Required<Endpoint>): boolean {
-  return isServedBy(HOSTS[provider], baseUrl);
+  return isServedBy(HOSTS[provider], new URL(baseUrl).origin);
 }
 
 /** Whether the server is on this machine, and so worth trying while offline. */

@@ -198,6 +198,22 @@ test.each([
   expect(pay).not.toHaveBeenCalled();
 });
 
+test("a step with many children reaches the page whole, with each call's events in order", async () => {
+  const numbers = [...Array(600).keys()];
+  const { chat } = start([
+    parent((call) => Promise.all(numbers.map((n) => call("echo", { n })))),
+    tool("echo", ({ n }) => n, { input: v.object({ n: v.number() }), readOnly: true }),
+  ]);
+  const events = [];
+  for await (const event of chat.send("Go")) events.push(event);
+
+  const children = (type) => events.filter((event) => event.type === type && event.call.parentId);
+  expect(events.filter(({ type }) => type === "call_start")).toHaveLength(601);
+  expect(children("call_end").map(({ call }) => call.output)).toEqual(numbers);
+  expect(callsIn(chat).map(({ output }) => output)).toEqual([numbers, ...numbers]);
+  expect(events.find(({ type }) => type === "step_end").message).toEqual(chat.getSnapshot().messages[1]);
+});
+
 test("a call past the limit on children rejects", async () => {
   const { chat } = start([
     parent(async (call) =>

@@ -133,6 +133,8 @@ class Scheduler {
       all = all.concat(more);
       const end = endIfDone(previewed, settings);
       if (end.length > 0) return all.concat(end);
+      // A start frees no other call, and looking costs as much as there are open calls.
+      if (more.length > 0 && more.every(({ type }) => type === "start")) break;
       more = this.#due(previewed);
       if (more.length === 0) break;
     }

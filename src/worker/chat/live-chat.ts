@@ -20,7 +20,8 @@ import { Journal } from "./journal.ts";
 import { MessageDiffer } from "./message-differ.ts";
 import { PageReader } from "./page-reader.ts";
 
-const SHARE_DRAFT_MS = 50;
+/** How often other tabs are told of the draft, and of commits that do not change the list of chats. */
+const SHARE_MS = 50;
 const SAVE_DRAFT_MS = 250;
 /** A broadcast from another tab can be lost, so during a run the journal is also read this often. */
 const POLL_MS = 2000;
@@ -58,7 +59,10 @@ export class LiveChat implements DriverHost {
   }
 
   static async open(env: Environment, awaited: string[]): Promise<LiveChat> {
-    const journal = new Journal(env.store, (listed) => env.announce({ type: "commit", listed }));
+    const announce = (listed = false) => env.announce({ type: "commit", listed });
+    // Other tabs read all that they have missed, so one announcement does for a burst of commits.
+    const announceSoon = throttle(SHARE_MS, announce);
+    const journal = new Journal(env.store, (listed) => (listed ? announce(listed) : announceSoon({ eager: true })));
     await journal.sync();
     return new LiveChat(env, journal, journal.state.run && (await env.store.loadDraft()), awaited);
   }
@@ -110,8 +114,9 @@ export class LiveChat implements DriverHost {
   }
 
   draft = (): Draft | undefined => {
-    const { run } = this.journal.state;
-    return run && this.#draft?.id === nextStepId(run) ? this.#draft : undefined;
+    const { run, open } = this.journal.state;
+    // Another tab's draft can arrive before the commit that ended the calls of the step before it.
+    return run && open.size === 0 && this.#draft?.id === nextStepId(run) ? this.#draft : undefined;
   };
 
   partialResponse(): PartialResponse {
@@ -138,7 +143,7 @@ export class LiveChat implements DriverHost {
     this.#halt = { pause };
   }
 
-  readonly #share = throttle(SHARE_DRAFT_MS, () => {
+  readonly #share = throttle(SHARE_MS, () => {
     const draft = this.draft();
     if (draft) this.env.announce({ type: "draft", draft });
   });

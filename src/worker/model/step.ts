@@ -30,11 +30,11 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
   const id = nextStepId(context.run);
   let streamed: Reply | undefined;
   const toPart = (part: Reply["parts"][number]): Part => (part.type === "call" ? early.view(part) : { ...part });
-  // A call may start, and ask for a redraw, as the response ends. Once that is saved, the draft is the next step's.
+  // A redraw may be due after the response has ended. Once that is saved, the draft is the next step's.
   const show = () =>
     nextStepId(context.run) === id &&
     context.show({ parts: streamed?.parts.map(toPart), usage: streamed?.usage, model: model.spec.id, cut: false });
-  const redraw = throttle(FRAME_MS, show, { eager: true });
+  const redraw = throttle(FRAME_MS, show);
   const early = new EarlyCalls(context, redraw);
 
   try {
@@ -43,7 +43,9 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
       onEvent(reply, completed) {
         streamed = reply;
         if (completed) early.consider(reply.parts, completed);
-        if (reply.parts.length > 0) redraw();
+        const last = reply.parts.at(-1);
+        // Text is shown at once. A call can wait a frame, by when a quick step is saved and needs no draft.
+        if (last) redraw({ eager: last.type !== "call" });
         else context.show({ usage: reply.usage });
       },
     });
@@ -56,6 +58,7 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
     return { response, early, unusable: whyUnusable(reply) };
   } catch (error) {
     early.close();
+    redraw.cancel();
     if (!streamed || context.signal.aborted) throw error;
     if (streamed.parts.length > 0) show();
     // The tokens of a request that failed have an entry of their own.
@@ -71,8 +74,6 @@ export async function takeStep(context: RunContext, model: Candidate, prompt: Pr
       usage: NO_USAGE,
     } as const;
     return { response, early, unusable: undefined };
-  } finally {
-    redraw.cancel();
   }
 }
 
