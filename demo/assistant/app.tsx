@@ -62,9 +62,9 @@ export function App({ models, collections, reminders }: Props) {
     setView("chat");
   }
 
-  function showChanges() {
+  function showCard(id: "changes" | "reminders") {
     setView("saved");
-    requestAnimationFrame(() => document.getElementById("changes")?.focus());
+    requestAnimationFrame(() => document.getElementById(id)?.focus());
   }
 
   const modelCards = (
@@ -113,7 +113,7 @@ export function App({ models, collections, reminders }: Props) {
               onAsked={setAskedAt}
             />
           )}
-          <LatestChanges collections={collections} askedAt={askedAt} onShowAll={showChanges} />
+          <LatestChanges collections={collections} askedAt={askedAt} onShow={showCard} />
         </div>
         <div class="side saved">
           <div class="cards">

@@ -7,7 +7,7 @@ export const isChinese = /^zh/i.test(navigator.language);
 export const locale = /^(en|zh)\b/i.test(navigator.language) ? navigator.language : "en";
 export const strings = isChinese ? zh : en;
 
-export const formatSize = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString(locale)} MB`;
+export const formatSize = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString(locale)}\u00a0MB`;
 
 export function formatTime(instant: string | number): string {
   const date = new Date(instant);

@@ -15,6 +15,7 @@ import {
   installed,
   KEY,
   press,
+  saved,
   say,
   useApp,
 } from "./app.ts";
@@ -114,7 +115,7 @@ test("a download can be cancelled, says when it breaks, and is tried again; both
   const page = await world.open(await world.profile());
   const stalled = (name) => page.locator(`progress[aria-label="${name}"][value="1000"]`).waitFor();
   const complaint = () => page.getByRole("alert").innerText();
-  const BROKE = /^The download broke off\. Check your connection, then press Download again\.\s+Details$/;
+  const BROKE = /^The download broke off\. Check your connection, then press Download to go on\.\s+Details$/;
 
   await download(page, world.site);
   await stalled("Language model");
@@ -137,10 +138,30 @@ test("a download can be cancelled, says when it breaks, and is tried again; both
 
   routes["/embedder.gguf"] = { body: EMBEDDER };
   await Promise.all([page.waitForEvent("load"), pressDownload(page)]);
-  await press(page, "Models");
   await press(page, "Delete the search model");
   await page.getByLabel("Delete the search model").waitFor({ state: "detached" });
   await press(page, "Delete the language model");
   await page.getByRole("heading", { name: "Welcome" }).waitFor();
   expect(await page.evaluate(async () => (await (await caches.open("tabloop-local")).keys()).length)).toBe(0);
+});
+
+test("a full device is named as the reason why a download failed", async () => {
+  Object.assign(world.site.routes, { "/model.gguf": { body: TALKER }, "/embedder.gguf": { body: EMBEDDER } });
+  const page = await world.open(await world.profile());
+  await page.evaluate(() => {
+    Cache.prototype.put = () => Promise.reject(new DOMException("Failed to execute 'put'", "QuotaExceededError"));
+  });
+  await download(page, world.site);
+  expect(await page.getByRole("alert").innerText()).toMatch(/^There is no room for it on this device\./);
+});
+
+test("both models load while the user types", async () => {
+  Object.assign(world.site.routes, { "/model.gguf": { body: TALKER }, "/embedder.gguf": { body: EMBEDDER } });
+  const page = await world.open(await world.profile());
+  await Promise.all([page.waitForEvent("load"), download(page, world.site)]);
+  await saved(page, "notes");
+  // The agent has one worker, and each loaded model another.
+  await eventually(() => page.workers().length).toBe(1);
+  await page.getByRole("textbox", { name: "Message" }).fill("H");
+  await eventually(() => page.workers().length).toBe(3);
 });

@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { launchOptions } from "../support/launch.ts";
-import { add, card, eventually, installed, press, saved, savedFile, useApp } from "./app.ts";
+import { add, button, card, eventually, installed, press, saved, savedFile, useApp } from "./app.ts";
 
 // The headless shell shows no notifications.
 const world = useApp(launchOptions());
@@ -62,6 +62,20 @@ test("a to-do notifies once for all tabs, and one that came due with the app clo
   await press(later, "Done");
   await eventually(() => saved(later, "todos")).toContainEqual(expect.objectContaining({ title: "吃药", done: true }));
   expect(await ringing(later)).toEqual([]);
+});
+
+test("on a phone, a time that the model sets leads to the offer of notifications and a calendar file", async () => {
+  const page = await world.open(await world.connectedProfile({ viewport: { width: 360, height: 640 } }));
+  await button(page, "Chat").waitFor();
+  await page.locator("tabloop-chat").evaluate(({ agent }) => {
+    const todo = { title: "Call Mum", done: false, due: "2130-06-03T12:00:00.000Z" };
+    return agent.memory("todos").put("mum", todo, { undoable: true });
+  });
+  await card(page, "Latest changes")
+    .getByText(/^Added the to-do “Call Mum”, for .* 2130/)
+    .waitFor();
+  await press(page, "Notifications and calendar");
+  await card(page, "Reminders").getByRole("button", { name: "Allow notifications" }).waitFor();
 });
 
 test("a to-do is given a time by hand, and a calendar file is offered with the reason", async () => {

@@ -18,7 +18,7 @@ interface State {
 export class Models extends Observable<State> {
   readonly local = new DeviceModel<LocalModel>({
     setting: "source",
-    open: (source) => localModel({ ...LOCAL_OPTIONS, source }),
+    open: (source) => localModel({ ...LOCAL_OPTIONS, ...(source && { source }) }),
   });
   readonly embedder = new DeviceModel<LocalEmbedder>({
     setting: "embedder",
@@ -28,7 +28,7 @@ export class Models extends Observable<State> {
   readonly agent: Agent;
   readonly #agentsEmbedder = this.embedder.state.model;
   #configured: (HostedModel | LocalModel)[] = [];
-  #warmed: LocalModel | undefined;
+  readonly #warmed = new WeakSet<LocalModel | LocalEmbedder>();
 
   constructor() {
     super({ cloud: settings.read().cloud, isOnline: navigator.onLine, isDownloading: false });
@@ -76,13 +76,19 @@ export class Models extends Observable<State> {
     for (const part of [this.local, this.embedder]) part.state.model.cancel();
   }
 
-  /** If this device is to answer, has its model load and read the start of the prompt. */
+  /** Loads the models that the next message needs. The language model also reads the start of the prompt. */
   warm(): void {
-    const { model } = this.local.state;
-    if (this.#configured[0] !== model || this.#warmed === model) return;
-    this.#warmed = model;
-    // A model that cannot load fails the message too, which says why.
-    model.warm({ system }).catch(() => {});
+    const [model, embedder] = [this.local.state.model, this.#agentsEmbedder];
+    if (this.#configured[0] === model) this.#warmOnce(model, () => model.warm({ system }));
+    // A request does not wait long for the embedder, so one that had yet to load would leave it to words alone.
+    if (this.embedder.state.isReady) this.#warmOnce(embedder, () => embedder.embed([]));
+  }
+
+  #warmOnce(model: LocalModel | LocalEmbedder, warm: () => Promise<unknown>): void {
+    if (this.#warmed.has(model)) return;
+    this.#warmed.add(model);
+    // The message meets the same failure, and reports it.
+    warm().catch(() => {});
   }
 
   #follow(): void {

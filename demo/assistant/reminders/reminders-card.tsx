@@ -15,7 +15,7 @@ export function RemindersCard({ reminders }: { reminders: Reminders }) {
 
   const permission = notificationPermission();
   return (
-    <section class="card" aria-label={strings.reminders}>
+    <section id="reminders" class="card" aria-label={strings.reminders} tabIndex={-1}>
       <h2>{strings.reminders}</h2>
       <p class="quiet">{strings.whyCalendar}</p>
       {permission === "denied" && <p class="quiet">{strings.notificationsOff}</p>}

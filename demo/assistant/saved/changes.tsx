@@ -7,6 +7,7 @@ import { useAttempt } from "../problem.tsx";
 import { formatTime, strings } from "../strings.ts";
 import type { Collection } from "./collection.ts";
 import { describeChange } from "./describe-change.ts";
+import { toEntry } from "./entry.ts";
 
 const PAGE = 10;
 const BESIDE_CHAT = 3;
@@ -52,11 +53,11 @@ interface LatestProps {
   collections: readonly Collection[];
   /** When the user last sent a message in the chat on show. */
   askedAt: number;
-  onShowAll(): void;
+  onShow(card: "changes" | "reminders"): void;
 }
 
 /** What the model has changed since the user's last message, beside the chat. */
-export function LatestChanges({ collections, askedAt, onShowAll }: LatestProps) {
+export function LatestChanges({ collections, askedAt, onShow }: LatestProps) {
   const [openedAt] = useState(Date.now);
   const latest = useChanges(collections).filter(({ change }) => change.at >= Math.max(askedAt, openedAt));
   return (
@@ -65,12 +66,22 @@ export function LatestChanges({ collections, askedAt, onShowAll }: LatestProps) 
         <ChangeRow key={each.change.id} {...each} />
       ))}
       {latest.length > BESIDE_CHAT && (
-        <button type="button" onClick={onShowAll}>
+        <button type="button" onClick={() => onShow("changes")}>
           {strings.moreChanges(latest.length - BESIDE_CHAT)}
+        </button>
+      )}
+      {latest.some(setsTime) && (
+        <button type="button" onClick={() => onShow("reminders")}>
+          {strings.howReminded}
         </button>
       )}
     </section>
   );
+}
+
+function setsTime({ collection, change: { before, after } }: Change): boolean {
+  const [old, due] = [before, after].map((value) => toEntry(collection.name, value ?? null).due);
+  return due !== undefined && due !== old && Date.parse(due) > Date.now();
 }
 
 function ChangeRow({ collection, change, hasTime }: Change & { hasTime?: true }) {

@@ -45,7 +45,7 @@ export const en = {
   addressHint: "A GGUF file. Empty for the default",
   useAddress: "Use this address",
   downloadFailures: {
-    unreachable: "The download broke off. Check your connection, then press Download again.",
+    unreachable: "The download broke off. Check your connection, then press Download to go on.",
     bad_response: "That is not a model that I can run. Check its address, or choose another file.",
     bad_option: "That model cannot be used here. Give the full address of a GGUF file, or pick the file again.",
     storage_full: "There is no room for it on this device. Free some space, then try again.",
@@ -114,6 +114,7 @@ export const en = {
   noTime: "No time",
   toCalendar: "Add to calendar",
   allToCalendar: "Add all to calendar",
+  howReminded: "Notifications and calendar",
   whyCalendar:
     "I can remind you only while the app is open: there is no server to wake it. " +
     "Your calendar can remind you when it is closed.",

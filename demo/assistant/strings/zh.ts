@@ -45,7 +45,7 @@ export const zh: typeof en = {
   addressHint: "GGUF 文件，留空则用默认模型",
   useAddress: "使用此地址",
   downloadFailures: {
-    unreachable: "下载中断了。请检查网络，然后再按“下载”。",
+    unreachable: "下载中断了。请检查网络，然后按“下载”继续。",
     bad_response: "无法运行这个模型。请检查地址，或换一个文件。",
     bad_option: "无法在这里使用该模型。请填写 GGUF 文件的完整地址，或重新选择文件。",
     storage_full: "此设备空间不足。请清理后重试。",
@@ -113,6 +113,7 @@ export const zh: typeof en = {
   noTime: "不设时间",
   toCalendar: "添加到日历",
   allToCalendar: "全部添加到日历",
+  howReminded: "通知和日历",
   whyCalendar: "没有服务器来唤醒应用，所以我只能在应用打开时提醒你。应用关闭时，可以让日历来提醒。",
   allowNotifications: "允许通知",
   notificationsOff: "此浏览器未开启通知，提醒只会显示在本页面上。",
