@@ -43,6 +43,9 @@ test.each([
   const newcomer = await world.open(await world.profile(options));
   await newcomer.getByText(strings.otherModel).waitFor();
   await check(newcomer, "welcome");
+  await press(newcomer, strings.useCloud);
+  await newcomer.locator("input[type=password]").waitFor();
+  await check(newcomer, "set-up");
 
   const page = await world.open(await world.connectedProfile(options));
   await page.getByRole("textbox", { name: strings === zh ? "消息" : "Message" }).waitFor();
