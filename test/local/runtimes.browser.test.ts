@@ -1,31 +1,13 @@
 // Which runtime runs a model, and what the fast one keeps in its KV cache. The generated model reads a byte as a token.
 
-import { readFileSync, statSync } from "node:fs";
-import { Wllama } from "@wllama/wllama/esm/index.js";
 import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { kitPage } from "../support/site.ts";
-import { ask, FULL_RUNTIME, opener, TALKER } from "./local-page.ts";
+import { FULL_RUNTIME, hideMemory64, opener, TALKER, wasmThatAnswers } from "./local-page.ts";
 import { tinyGguf } from "./tiny-gguf.ts";
 
 const world = useBrowser();
 const open = opener(world);
-const WASM_FILES = ["wllama.wasm", "wllama-fast.wasm", "wllama-fast-threads.wasm"];
-
-/** Downloads the model, unless it is stored, and has it answer. Gives the name of the wasm that was started last. */
-async function wasmThatAnswers(page) {
-  await page.evaluate(async () => {
-    const { createObjectURL } = URL;
-    URL.createObjectURL = (blob) => {
-      if (blob.type === "application/wasm") globalThis.wasmSize = blob.size;
-      return createObjectURL(blob);
-    };
-    if (!(await local.cached())) await local.download();
-  });
-  expect(await ask(page)).toBe("From here");
-  const size = await page.evaluate(() => wasmSize);
-  return WASM_FILES.find((name) => statSync(`dist/${name}`).size === size);
-}
 
 test.each([
   ["a sampling field", TALKER, { body: { temperature: 0, top_k: 5 } }, "wllama-fast.wasm"],
@@ -36,54 +18,21 @@ test.each([
 });
 
 test.each([
-  ["a GPU", { features: ["shader-f16"], isFallbackAdapter: false }, false],
-  ["an emulated GPU", { features: ["shader-f16"], isFallbackAdapter: true }, true],
-  ["a GPU without 16-bit floats", { features: [], isFallbackAdapter: false }, true],
-])("the fast runtime is fetched only if WebGPU is of no use: %s", async (_, adapter, isFetched) => {
-  const page = await open({ status: 404 });
+  ["a GPU", { features: ["shader-f16"], isFallbackAdapter: false }, "wllama.wasm"],
+  ["an emulated GPU", { features: ["shader-f16"], isFallbackAdapter: true }, "wllama-fast.wasm"],
+  ["a GPU without 16-bit floats", { features: [], isFallbackAdapter: false }, "wllama-fast.wasm"],
+])("the fast runtime is fetched and used only if WebGPU is of no use: %s", async (_, adapter, wasm) => {
+  const page = await open(TALKER);
   await page.evaluate(({ features, ...info }) => {
     navigator.gpu.requestAdapter = async () => ({ features: new Set(features), info });
-    return failure(local.download());
   }, adapter);
-  expect(world.site.hits.includes("/dist/wllama-fast.wasm")).toBe(isFetched);
-});
-
-test("a site that serves only wllama.wasm works, offline too, and gets the fast runtime once that lies beside it", async () => {
-  const serve = (name) => Object.assign(world.site.routes, { [`/w/${name}`]: { body: readFileSync(`dist/${name}`) } });
-  const options = { wasmUrl: "/w/wllama.wasm" };
-  serve("wllama.wasm");
-  const first = await open(TALKER, options);
-  const warning = first.waitForEvent("console", (message) => message.text().startsWith("Tabloop:"));
-  await first.evaluate(() => local.download());
-  expect((await warning).text()).toMatch(/\/w\/wllama-fast\.wasm.*404/);
-
-  const [offline, upgraded] = [await open(TALKER, options), await open(TALKER, options)];
-  serve("wllama-fast.wasm");
-  await world.context.setOffline(true);
-  expect(await wasmThatAnswers(offline)).toBe("wllama.wasm");
-  await world.context.setOffline(false);
-  expect(await wasmThatAnswers(upgraded)).toBe("wllama-fast.wasm");
-});
-
-test("the files that version 0.1.0 stored, one entry each, answer offline", async () => {
-  const page = await open(TALKER);
-  await page.evaluate(async (release) => {
-    const cache = await caches.open("tabloop-local");
-    const put = (key, response) => cache.put(`https://tabloop.invalid/?${new URLSearchParams({ key })}`, response);
-    await put(`runtime ${release} main.wasm`, await fetch("/dist/wllama.wasm"));
-    await put(`model ${local.source}`, await fetch(local.source));
-    await put(`checked ${local.source}`, new Response());
-  }, Wllama.getLibllamaVersion());
-  await world.site.close();
-  expect(await wasmThatAnswers(page)).toBe("wllama.wasm");
+  expect(await wasmThatAnswers(page)).toBe(wasm);
+  expect(world.site.hits.includes("/dist/wllama-fast.wasm")).toBe(wasm === "wllama-fast.wasm");
 });
 
 test("a browser without 64-bit memory needs no compatibility build for a model that the fast runtime runs", async () => {
   const page = await open(TALKER);
-  await page.evaluate(() => {
-    const { validate } = WebAssembly;
-    WebAssembly.validate = (bytes) => !`${bytes}`.endsWith("5,3,1,4,1") && validate(bytes);
-  });
+  await hideMemory64(page);
   expect(await wasmThatAnswers(page)).toBe("wllama-fast.wasm");
   expect(world.site.hits).not.toContain("/dist/wllama.wasm");
 });
