@@ -12,6 +12,7 @@ const open = opener(world);
 test.each([
   ["a sampling field", TALKER, { body: { temperature: 0, top_k: 5 } }, "wllama-fast.wasm"],
   ["a field that only the current llama.cpp has", TALKER, FULL_RUNTIME, "wllama.wasm"],
+  ["keys too short to quantise", tinyGguf({ first: ["From", " here"], heads: 2 }), {}, "wllama-fast.wasm"],
   ["a newer architecture", tinyGguf({ first: ["From", " here"], architecture: "smollm3" }), {}, "wllama.wasm"],
 ])("a model with %s is run by the runtime that can", async (_, model, options, wasm) => {
   expect(await wasmThatAnswers(await open(model, options))).toBe(wasm);

@@ -31,6 +31,7 @@ export function tinyGguf({
   nativeCalls = true,
   endless = false,
   embedder = false,
+  heads = 1,
 }) {
   const hex = (byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`;
   const vocabulary = [
@@ -68,7 +69,7 @@ export function tinyGguf({
       [`${architecture}.feed_forward_length`]: [UINT32, WIDTH],
       ...(embedder && { [`${architecture}.pooling_type`]: [UINT32, MEAN] }),
       [`${architecture}.block_count`]: [UINT32, 1],
-      [`${architecture}.attention.head_count`]: [UINT32, 1],
+      [`${architecture}.attention.head_count`]: [UINT32, heads],
       [`${architecture}.attention.layer_norm_rms_epsilon`]: [FLOAT32, 1e-5],
       "tokenizer.ggml.model": [STRING, "llama"],
       "tokenizer.ggml.tokens": [STRING, vocabulary.map(([text]) => text)],

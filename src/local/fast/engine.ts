@@ -1,12 +1,13 @@
 // A chat model on wllama 2.3.1, which only reads and samples tokens. The prompt and the response are handled here.
 
+import { AgentError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import type { ModelEvent, ModelRequest, ToolDeclaration } from "../../core/model.ts";
 import { serialQueue } from "../../core/time.ts";
 import type { ChatEngine, ChatSettings, PromptStart } from "../chat-engine.ts";
 import { hasNativeCalls } from "../prompt.ts";
 import { compileTemplate, type RenderPrompt } from "./chat-template.ts";
-import { BATCH_TOKENS, KvCache, sharedStart } from "./kv-cache.ts";
+import { BATCH_TOKENS, CACHE_TYPES, KvCache, sharedStart } from "./kv-cache.ts";
 import { ResponseParser } from "./response-parser.ts";
 import { toSampling } from "./sampling.ts";
 import { type FastRuntime, type FastWllama, startFast, stopFast } from "./start.ts";
@@ -17,7 +18,11 @@ const RANDOM_SEED = -1;
 /** Rejects for a model that this llama.cpp cannot load, or whose chat template is of an unknown format. */
 export async function startFastEngine(model: Blob, runtime: FastRuntime, settings: ChatSettings): Promise<ChatEngine> {
   const config = { n_ctx: settings.contextWindow, n_batch: BATCH_TOKENS, seed: RANDOM_SEED };
-  const wllama = await startFast(model, runtime, config);
+  const wllama = await startFast(model, runtime, { ...config, ...CACHE_TYPES }).catch((error) => {
+    // llama.cpp aborts if it is to quantise keys whose length is no multiple of 32.
+    if (error instanceof AgentError && error.code === "worker_failed") return startFast(model, runtime, config);
+    throw error;
+  });
   try {
     const textOf = (token: number) => (token < 0 ? "" : wllama.detokenize([token], true));
     const { chat_template_kwargs } = settings.body;

@@ -3,6 +3,12 @@ import type { FastWllama } from "./start.ts";
 /** Stop, and a request that interrupts `warm`, take effect between batches. Larger ones are no faster in wasm. */
 export const BATCH_TOKENS = 16;
 
+/**
+ * wasm has no 16-bit floats, so llama.cpp's default cache is converted number by number for each token. These types
+ * have SIMD kernels, and together take a quarter more memory. Values cannot be quantised without flash attention.
+ */
+export const CACHE_TYPES = { cache_type_k: "q8_0", cache_type_v: "f32" } as const;
+
 /** The tokens that llama.cpp has read. A prompt that begins as the last one did is read only from where it differs. */
 export class KvCache {
   readonly #wllama: FastWllama;
