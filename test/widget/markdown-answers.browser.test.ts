@@ -132,6 +132,37 @@ test("under the documented policy, formulas are typeset and code is highlighted,
   expect(await lastAnswer(page).locator(".keyword").allTextContents()).toEqual(["return"]);
 });
 
+test.each([40, Number.POSITIVE_INFINITY])(
+  "hundreds of blocks in pieces of %d are grouped, and keep their order and their spacing",
+  async (size) => {
+    const page = await openPlayer();
+    const texts = Array.from({ length: 700 }, (_, n) => `No. ${n}`);
+    const drawn = await page.evaluate(
+      async ({ texts, size }) => {
+        const answer = await play(texts.join("\n\n"), size);
+        const paragraphs = [...answer.querySelectorAll("p")];
+        const boxes = paragraphs.map((each) => each.getBoundingClientRect());
+        return {
+          texts: paragraphs.map(({ textContent }) => textContent),
+          gaps: [...new Set(boxes.slice(1).map(({ top }, i) => Math.round(top - boxes[i].bottom)))],
+          isGrouped: answer.childElementCount < 300,
+        };
+      },
+      { texts, size },
+    );
+    expect(drawn).toEqual({ texts, gaps: [10], isGrouped: true });
+  },
+);
+
+test("an answer with hundreds of pieces of code keeps its direction, and a text that replaces it has its own", async () => {
+  const page = await openPlayer();
+  const directionOf = (text) =>
+    page.evaluate(async (text) => getComputedStyle(await show("same", text, true)).direction, text);
+  expect(await directionOf(`استدعِ ${"`a` ".repeat(300)}`)).toBe("rtl");
+  expect(await directionOf(`Call ${"`a` ".repeat(300)}`)).toBe("ltr");
+  expect(await directionOf(`\`\`\`\n${"a = b\n".repeat(2000)}\`\`\`\n\nهكذا`)).toBe("rtl");
+});
+
 test("on a phone, code reads left to right in Arabic, a wide Chinese table scrolls, and axe-core finds no fault", async () => {
   const page = await openPlayer();
   const row = `|${"这是一个比较长的单元格|".repeat(6)}\n`;

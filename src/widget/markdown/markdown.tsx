@@ -28,5 +28,5 @@ export function Markdown({ text, whole, base }: MarkdownProps) {
     renderer.current.update(text, whole);
   }, [context, base, text, whole]);
 
-  return <div class="text" dir="auto" ref={root} />;
+  return <div class="text" ref={root} />;
 }

@@ -20,6 +20,14 @@ const UNPAUSED_CHARS = 500;
 const ELEMENT_MARKS = "\n`$";
 const CHARS_PER_ELEMENT = 12;
 
+/** Setting `dir` restyles all that has been drawn, so it is done only this early in a text. */
+const DIRECTION_CHARS = 8000;
+/** How many formulas and pieces of code make that worth doing. */
+const MAX_PASSED_OVER = 200;
+
+/** Each frame lays out and paints all the siblings of a block that changed, so a long text's blocks are grouped. */
+const GROUP_BLOCKS = 200;
+
 export class MarkdownRenderer {
   readonly #root: HTMLElement;
   readonly #answer;
@@ -28,6 +36,8 @@ export class MarkdownRenderer {
   /** How much of the text has been read. */
   #read = 0;
   #openSource = "";
+  /** The element that blocks are added to: the root, until it has many. */
+  #group: HTMLElement;
   #lastFinished: Node | null = null;
   /** The number of the next item, if the open end continues a long numbered list. */
   #nextItem: number | undefined;
@@ -35,9 +45,10 @@ export class MarkdownRenderer {
   #isStopped = false;
 
   constructor(root: HTMLElement, context: Context, base: string) {
-    this.#root = root;
+    this.#root = this.#group = root;
     this.#answer = { context, base, references: new References(), formulas: 0 };
     root.replaceChildren();
+    root.dir = "auto";
   }
 
   /** Whether `update` can be given this. If not, the text needs a new renderer. */
@@ -68,6 +79,7 @@ export class MarkdownRenderer {
     const cost = this.#readSlice() + this.#openSource.length / 4;
     const isBehind = this.#read < this.#text.length;
     this.#draw(this.#isWhole && !isBehind);
+    this.#settleDirection();
 
     const { length } = this.#openSource;
     if (isBehind) queueMicrotask(this.#resume);
@@ -76,6 +88,16 @@ export class MarkdownRenderer {
       this.#pause = setTimeout(this.#resume, Math.min(length * PAUSE_MS_PER_CHAR, MAX_PAUSE_MS));
     return cost;
   };
+
+  /**
+   * Under `dir="auto"`, Chromium looks for the first letter again whenever an element is added, and passes over formulas
+   * and code. In a text of little else that takes quadratic time, so such a text keeps the direction that it has.
+   */
+  #settleDirection(): void {
+    const root = this.#root;
+    if (this.#read > DIRECTION_CHARS || root.dir !== "auto") return;
+    if (root.querySelectorAll("[dir]").length > MAX_PASSED_OVER) root.dir = root.matches(":dir(rtl)") ? "rtl" : "ltr";
+  }
 
   /** Adds the next slice of the text to the open end, and returns its cost. */
   #readSlice(): number {
@@ -96,10 +118,19 @@ export class MarkdownRenderer {
     const finishedViews = this.#views(finished, false);
     const [first] = finished;
     if (first) this.#nextItem = isCut && first.type === "list" ? Number(first.start) + first.items.length : undefined;
+    if (finishedViews.length > 0 && this.#group.childElementCount > GROUP_BLOCKS) this.#startGroup();
     // One patch for both, so that an element which was open stays in place when it is finished.
-    patch(this.#root, [...finishedViews, ...this.#views(open, !rest.endsWith("\n\n"))], this.#lastFinished);
+    patch(this.#group, [...finishedViews, ...this.#views(open, !rest.endsWith("\n\n"))], this.#lastFinished);
     for (const _ of finishedViews)
-      this.#lastFinished = this.#lastFinished ? this.#lastFinished.nextSibling : this.#root.firstChild;
+      this.#lastFinished = this.#lastFinished ? this.#lastFinished.nextSibling : this.#group.firstChild;
+  }
+
+  /** Goes on in a new group, and takes the open blocks along. */
+  #startGroup(): void {
+    const group = Object.assign(document.createElement("div"), { className: "blocks" });
+    while (this.#lastFinished?.nextSibling) group.append(this.#lastFinished.nextSibling);
+    this.#group = this.#root.appendChild(group);
+    this.#lastFinished = null;
   }
 
   #views(blocks: Block[], isOpen: boolean) {
