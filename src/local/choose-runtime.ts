@@ -11,6 +11,7 @@ import type { Files } from "./files.ts";
 import { startFullEngine } from "./full/engine.ts";
 import { type FullRuntime, getFastWasm, getFullRuntime, supportsFullRuntime } from "./runtime-files.ts";
 import type { RuntimeOptions } from "./runtime-options.ts";
+import { isStartFailure } from "./start-log.ts";
 import { threadCount } from "./threads.ts";
 
 /** How long a stored model waits for a runtime that it can do without. The fetch goes on, for the next load. */
@@ -24,7 +25,7 @@ export async function prepareChat(
   signal?: AbortSignal,
 ): Promise<(model: Blob) => Promise<ChatEngine>> {
   const getFull = () => getFullRuntime(files, options, signal);
-  const getFast = () => getFastRuntime(files, options, signal);
+  const getFast = () => getFastRuntimes(files, options, signal);
 
   if (!honoursBody(settings.body)) {
     const full = await getFull();
@@ -33,7 +34,7 @@ export async function prepareChat(
 
   // Whether the fast one can run a file is known only once it has tried, perhaps offline. So both are stored.
   const full = supportsFullRuntime(options) ? await getFull() : undefined;
-  let fast: FastRuntime | undefined;
+  let fast: FastRuntime[] | undefined;
   if (!full) fast = await getFast();
   else if (!(await usesGpu(full))) {
     const fetching = getFast().catch(warnIfNotServed);
@@ -42,17 +43,30 @@ export async function prepareChat(
   }
 
   return async (model) => {
-    const engine = fast && (await startFastEngine(model, fast, settings).catch(() => undefined));
-    return engine ?? startFullEngine(model, full ?? (await getFull()), settings);
+    let failure: unknown;
+    for (const runtime of fast ?? []) {
+      try {
+        return await startFastEngine(model, runtime, settings);
+      } catch (error) {
+        failure = error;
+        // A device may refuse the shared memory of threads, but both builds refuse the same files.
+        if (!isStartFailure(error)) break;
+      }
+    }
+    if (!full && isStartFailure(failure)) throw failure;
+    return startFullEngine(model, full ?? (await getFull()), settings);
   };
 }
 
-/** Both builds are stored, since a service worker may make the page cross-origin isolated on a later, offline visit. */
-async function getFastRuntime(files: Files, options: RuntimeOptions, signal?: AbortSignal): Promise<FastRuntime> {
-  const single = await getFastWasm("wllama-fast.wasm", files, options, signal);
+/**
+ * The builds to try, in order. Both are stored, since a service worker may make the page cross-origin isolated on a
+ * later, offline visit.
+ */
+async function getFastRuntimes(files: Files, options: RuntimeOptions, signal?: AbortSignal): Promise<FastRuntime[]> {
+  const single = { wasm: await getFastWasm("wllama-fast.wasm", files, options, signal), threads: 1 };
   const threaded = await getFastWasm("wllama-fast-threads.wasm", files, options, signal).catch(warnIfNotServed);
   const threads = threadCount();
-  return threaded && threads > 1 ? { wasm: threaded, threads } : { wasm: single, threads: 1 };
+  return threaded && threads > 1 ? [{ wasm: threaded, threads }, single] : [single];
 }
 
 function warnIfNotServed(error: unknown): undefined {

@@ -28,6 +28,11 @@ export class StartLog {
   }
 }
 
+/** Whether the runtime itself did not start, as opposed to refusing the file. */
+export function isStartFailure(error: unknown): boolean {
+  return error instanceof AgentError && error.code === "worker_failed";
+}
+
 export function startFailure(cause: unknown): AgentError {
   return new AgentError(
     "worker_failed",

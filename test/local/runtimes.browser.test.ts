@@ -38,14 +38,40 @@ test("a browser without 64-bit memory needs no compatibility build for a model t
   expect(world.site.hits).not.toContain("/dist/wllama.wasm");
 });
 
-test("two cores give two threads once the page is isolated, with no further download", async () => {
-  await (await open(TALKER)).evaluate(() => local.download());
+async function openIsolated() {
   const headers = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
   world.site.routes["/isolated"] = { body: kitPage(), headers };
   const page = await open(TALKER, {}, "/isolated");
   await page.evaluate(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
+  return page;
+}
+
+test("two cores give two threads once the page is isolated, with no further download", async () => {
+  await (await open(TALKER)).evaluate(() => local.download());
+  const page = await openIsolated();
   await world.site.close();
   expect(await wasmThatAnswers(page)).toBe("wllama-fast-threads.wasm");
+});
+
+test("an isolated page without shared memory uses one thread", async () => {
+  const page = await openIsolated();
+  await page.evaluate(() => delete globalThis.SharedArrayBuffer);
+  expect(await wasmThatAnswers(page)).toBe("wllama-fast.wasm");
+});
+
+test("if the build with threads does not start, the one without does", async () => {
+  // wllama throws on the page as it fails.
+  world.context.removeAllListeners("weberror");
+  world.site.routes["/dist/wllama-fast-threads.wasm"] = "\0asm";
+  expect(await wasmThatAnswers(await openIsolated())).toBe("wllama-fast.wasm");
+});
+
+test("a browser without 64-bit memory is not blamed for a policy that blocks the fast runtime", async () => {
+  world.context.removeAllListeners("weberror");
+  world.site.routes["/strict"] = { body: kitPage(), headers: { "content-security-policy": "worker-src 'self'" } };
+  const page = await open(TALKER, {}, "/strict");
+  await hideMemory64(page);
+  expect((await page.evaluate(() => failure(local.download()))).message).toContain("Content Security Policy");
 });
 
 /** A page with `read(system, text)`, which makes a request and gives its usage. */

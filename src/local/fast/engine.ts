@@ -1,11 +1,11 @@
 // A chat model on wllama 2.3.1, which only reads and samples tokens. The prompt and the response are handled here.
 
-import { AgentError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import type { ModelEvent, ModelRequest, ToolDeclaration } from "../../core/model.ts";
 import { serialQueue } from "../../core/time.ts";
 import type { ChatEngine, ChatSettings, PromptStart } from "../chat-engine.ts";
 import { hasNativeCalls } from "../prompt.ts";
+import { isStartFailure } from "../start-log.ts";
 import { compileTemplate, type RenderPrompt } from "./chat-template.ts";
 import { BATCH_TOKENS, CACHE_TYPES, KvCache, sharedStart } from "./kv-cache.ts";
 import { ResponseParser } from "./response-parser.ts";
@@ -20,7 +20,7 @@ export async function startFastEngine(model: Blob, runtime: FastRuntime, setting
   const config = { n_ctx: settings.contextWindow, n_batch: BATCH_TOKENS, seed: RANDOM_SEED };
   const wllama = await startFast(model, runtime, { ...config, ...CACHE_TYPES }).catch((error) => {
     // llama.cpp aborts if it is to quantise keys whose length is no multiple of 32.
-    if (error instanceof AgentError && error.code === "worker_failed") return startFast(model, runtime, config);
+    if (isStartFailure(error)) return startFast(model, runtime, config);
     throw error;
   });
   try {
