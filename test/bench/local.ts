@@ -11,15 +11,15 @@ import { openStage } from "./local/stage.ts";
 const USAGE =
   "npm run bench:local -- MODEL.gguf… [--embedder FILE] [--onnx FOLDER] [--native LLAMA_BENCH] [--requests N] " +
   "[--only tokens|requests]";
-/** The first release without SIMD kernels, the last of version 2, and one of version 3. */
-const OTHER_WLLAMAS = ["2.3.3", "2.4.0", "3.8.1"];
+/** Releases between the two that Tabloop has: 2.3.1, and the 3.13 that version 0.1.0 runs. */
+const OTHER_WLLAMAS = ["2.3.3", "3.8.1"];
 const TRANSFORMERS = "4.3.2";
 const [OLD, NEW] = ["Tabloop 0.1.0", "Tabloop"];
 
 const text = { type: "string" };
 const { values: options, positionals: models } = parseArgs({
   allowPositionals: true,
-  options: { embedder: text, onnx: text, native: text, only: text, requests: { ...text, default: "6" } },
+  options: { embedder: text, onnx: text, native: text, only: text, requests: { ...text, default: "5" } },
 });
 const { embedder = process.env.EMBEDDER, onnx, native = "llama-bench", only } = options;
 const missing = [...models, embedder, onnx].find((path) => path && !existsSync(path));
@@ -54,11 +54,10 @@ async function compareTokens() {
   const inPage = (script, folder, model, threads) => () =>
     stage.visit({ script, folder, files: { model }, threads }, (call, urls) => call("measure", urls));
 
+  await add(OLD, models[0], 1, inPage("/files/page.js", builds[OLD], models[0], 1));
   for (const model of models) {
     for (const threads of [1, 2]) {
-      for (const [name, folder] of Object.entries(builds)) {
-        await add(name, model, threads, inPage("/files/page.js", folder, model, threads));
-      }
+      await add(NEW, model, threads, inPage("/files/page.js", builds[NEW], model, threads));
       await add("Native llama.cpp", model, threads, () => measureNative(native, model, threads));
     }
   }
@@ -86,8 +85,13 @@ async function compareRequests() {
 
   const rows = [];
   // The released assistant was never cross-origin isolated, so it had one thread.
-  const settings = [[OLD, models[0], 1], [NEW, models[0], 1], ...models.map((model) => [NEW, model, 2])];
-  for (const [name, model, threads] of settings) {
+  const [model] = models;
+  const settings = [
+    [OLD, 1],
+    [NEW, 1],
+    [NEW, 2],
+  ];
+  for (const [name, threads] of settings) {
     console.log(`${name}, ${nameOf(model)}, ${threads === 1 ? "one thread" : "two threads"}`);
     const visit = { script: "/files/page.js", folder: builds[name], files: { model, embedder }, threads };
     const seconds = await stage.visit(visit, async (call, urls) => {

@@ -30,7 +30,7 @@ export async function openStage() {
     const page = await context.newPage();
     try {
       await page.goto(site.url);
-      // Both builds of Tabloop take half of four cores.
+      // On an isolated page, Tabloop takes half of the cores.
       await page.evaluate(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
       await page.evaluate(`import("${script}").then((module) => void (globalThis.contender = module))`);
       return await use((name, input) => page.evaluate(([name, input]) => contender[name](input), [name, input]), urls);
