@@ -1,16 +1,19 @@
-// Scores the local router on a folder with tools.json and queries.json: npm run bench:router -- DIR
+// Scores the local router on a folder with tools.json and queries.json: npm run bench:router -- DIR [--embed]
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { defineTool, toSpec } from "../../src/tools/define.ts";
 import { jsonSchema } from "../../src/tools/json-schema.ts";
 import { validate } from "../../src/tools/schema.ts";
-import { rankTools } from "../../src/worker/context/rank.ts";
+import { rankTools, rankToolsByMeaning } from "../../src/worker/context/rank.ts";
+import { withEmbedder } from "./embedder.ts";
 
 const OFFERED = 5;
 const TARGET = 0.86;
 const CHARS_PER_TOKEN = 4;
 
-const folder = process.argv[2];
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { embed: { type: "boolean" } } });
+const [folder] = positionals;
 if (!folder) throw new Error("Name the folder with tools.json and queries.json: npm run bench:router -- DIR");
 const read = (name) => JSON.parse(readFileSync(join(folder, name), "utf8"));
 
@@ -22,16 +25,26 @@ for (const { input } of tools) await validate(input, {});
 const specs = tools.map(toSpec);
 console.log(`defineTool accepts all ${specs.length} schemas`);
 
-function timed(work) {
+async function timed(work) {
   const start = performance.now();
-  return { result: work(), ms: performance.now() - start };
+  return { result: await work(), ms: performance.now() - start };
 }
 
-const indexing = timed(() => rankTools("", specs));
-const rankings = read("queries.json").map(({ query, tools: needed }) => {
-  const { result: offered, ms } = timed(() => rankTools(query, specs).slice(0, OFFERED));
-  return { offered, ms, isHit: needed.every((name) => offered.some((tool) => tool.name === name)) };
-});
+async function rankAll(rank) {
+  const indexing = await timed(() => rank("index"));
+  const rankings = [];
+  for (const { query, tools: needed } of read("queries.json")) {
+    const { result, ms } = await timed(() => rank(query));
+    const offered = result.slice(0, OFFERED);
+    rankings.push({ offered, ms, isHit: needed.every((name) => offered.some((tool) => tool.name === name)) });
+  }
+  return { indexing, rankings };
+}
+
+const byWords = await rankAll((query) => rankTools(query, specs));
+const { indexing, rankings } = values.embed
+  ? await withEmbedder((similarity) => rankAll((query) => rankToolsByMeaning(query, specs, similarity)))
+  : byWords;
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const recall = (rows) => mean(rows.map(({ isHit }) => Number(isHit)));
@@ -43,7 +56,8 @@ const times = rankings.map(({ ms }) => ms).sort((a, b) => a - b);
 const quantile = (share) => times[Math.floor(times.length * share)].toFixed(2);
 
 console.log(`All needed tools among ${OFFERED}: ${percent(recall(rankings))} of ${rankings.length} queries`);
-console.log(`  even queries, on which the weights were chosen: ${half(0)}; odd queries, held out: ${half(1)}`);
+console.log(`  even queries: ${half(0)}; odd queries: ${half(1)}`);
+if (values.embed) console.log(`  by words alone: ${percent(recall(byWords.rankings))}`);
 console.log(
   `Tokens of tool declarations, at ${CHARS_PER_TOKEN} characters each: ${routed} instead of ${tokens(specs)}, ` +
     `${percent(1 - routed / tokens(specs))} saved`,

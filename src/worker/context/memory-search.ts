@@ -3,8 +3,8 @@ import type { MemoryItem } from "../../core/memory.ts";
 import { byScore, contentTerms, createIndex, tokenize } from "../../core/search.ts";
 import { aboveAverage, highest, type Similarity } from "./similarity.ts";
 
-/** How much words count beside meaning. */
-const WORDS_WEIGHT = 0.4;
+/** How much words count beside meaning, for a query of one word. A longer one shares a word with items by chance. */
+const WORDS_WEIGHT = 0.6;
 /** How much a word counts that only begins like one of the query's. */
 const PREFIX_WEIGHT = 0.5;
 const SHORTEST_PREFIX = 4;
@@ -20,12 +20,12 @@ export async function searchMemory(
 ): Promise<MemoryItem[]> {
   const words = scoreWords(items, query);
   const texts = items.map(({ value }) => textOf(value));
-  const comparison = { queries: [query], texts, group: `memory ${collection}`, isWholeGroup: true };
+  const comparison = { queries: [query], texts, group: `memory ${collection}`, isWholeGroup: true, centres: true };
   const [similarities] = (items.length > 0 && (await similarity?.(comparison))) || [];
   if (!similarities) return byScore(items, words).slice(0, words.filter(Boolean).length);
 
-  const top = highest(words) || 1;
-  const totals = aboveAverage(similarities).map((near, i) => near + (WORDS_WEIGHT * (words[i] ?? 0)) / top);
+  const weight = WORDS_WEIGHT / (highest(words) * termsOf(query).length || 1);
+  const totals = aboveAverage(similarities).map((near, i) => near + weight * (words[i] ?? 0));
   const withWords = new Set(items.filter((_, i) => words[i]));
   return byScore(items, totals).filter((item, rank) => rank < NEAREST || withWords.has(item));
 }

@@ -1,26 +1,22 @@
-import { isObject, type Json } from "../../core/json.ts";
-import { byScore, contentTerms, createIndex } from "../../core/search.ts";
+import { byScore, contentTerms } from "../../core/search.ts";
 import type { ToolSpec } from "../../core/tool.ts";
-import { aboveAverage, mean, type Similarity } from "./similarity.ts";
+import { aboveAverage, highest, mean, type Similarity } from "./similarity.ts";
+import { createScorer, type Scorer, textsOf } from "./tool-index.ts";
 
 /** Where a request may turn from one task to the next. */
 const CLAUSE_END = /[.?!;]\s|[。？！；，\n]|\b(?:and|also|then)\b/;
 const MAX_CLAUSES = 50;
 /** Each clause that is embedded delays the request. */
-const MAX_EMBEDDED_CLAUSES = 6;
+const MAX_EMBEDDED_CLAUSES = 24;
 
-/** How much a tool's name and description count again, beside its whole text. */
-const HEADING_WEIGHT = 0.5;
 /** Keeps a clause that matches nothing well from promoting its best tool. */
 const WEAK_CLAUSE = 0.2;
 /** Puts the best tool of one clause before the runners-up of another. */
 const WINNER_WEIGHT = 1.5;
-/** How much meaning counts beside words. */
+/** How much meaning counts. Words give the best tool a little more than this. */
 const MEANING_WEIGHT = 2;
-/** A tool is as near as the mean of this many of its texts, so that one which only shares a topic does not decide. */
+/** A tool with many prompts is as near as the mean of this many, so that one which only shares a topic does not decide. */
 const NEAREST_TEXTS = 3;
-
-type Scorer = (text: string) => number[];
 
 const scorers = new WeakMap<readonly ToolSpec[], Scorer>();
 
@@ -44,38 +40,18 @@ export async function rankToolsByMeaning(
   );
 }
 
-/** What an embedder reads of a tool. */
-export function textsOf({ name, description, prompts = [] }: ToolSpec): string[] {
-  return [`${name}: ${description}`, ...prompts];
-}
-
 function withScore(tools: readonly ToolSpec[], scores: number[]): ToolSpec[] {
   return byScore(tools, scores).slice(0, scores.filter(Boolean).length);
 }
 
+/** Each clause also counts alone, or the many tools that suit a request's wordiest task would crowd out the others. */
 function scoreWords(query: string, tools: readonly ToolSpec[]): number[] {
   const score = scorers.get(tools) ?? createScorer(tools);
   scorers.set(tools, score);
-  return combine(score(query), query.split(CLAUSE_END, MAX_CLAUSES).map(score));
-}
-
-async function scoreMeaning(query: string, tools: readonly ToolSpec[], similarity: Similarity, waitMs?: number) {
-  const clauses = query.split(CLAUSE_END).filter((clause) => contentTerms(clause).length > 0);
-  const queries = [query, ...(clauses.length > 1 ? clauses.slice(0, MAX_EMBEDDED_CLAUSES) : [])];
-  const texts = tools.map(textsOf);
-  const rows = await similarity({ queries, texts: texts.flat(), group: "tools", waitMs });
-  const [whole, ...byClause] = (rows ?? []).map((row) => {
-    const nearestOf = ({ length }: string[]) => row.splice(0, length).sort((a, b) => b - a);
-    return aboveAverage(texts.map((own) => mean(nearestOf(own).slice(0, NEAREST_TEXTS))));
-  });
-  return whole && combine(whole, byClause.length > 0 ? byClause : [whole]);
-}
-
-/** Each clause also counts alone, or the many tools that suit a request's wordiest task would crowd out the others. */
-function combine(whole: number[], clauses: number[][]): number[] {
+  const whole = score(query);
   const top = Math.max(...whole) || 1;
   let byClause = whole.map(() => 0);
-  for (const scores of clauses) {
+  for (const scores of query.split(CLAUSE_END, MAX_CLAUSES).map(score)) {
     const best = Math.max(...scores);
     const winner = scores.indexOf(best);
     const scale = best + WEAK_CLAUSE * top;
@@ -86,29 +62,23 @@ function combine(whole: number[], clauses: number[][]): number[] {
   return whole.map((value, i) => value / top + (byClause[i] ?? 0));
 }
 
-function createScorer(tools: readonly ToolSpec[]): Scorer {
-  const termsOf = (text: string) => contentTerms(text).filter((term) => /\D/.test(term));
-  const headings = tools.map((tool) => termsOf(textsOf(tool).join(" ")));
-  const byHeading = createIndex(headings);
-  const byAll = createIndex(tools.map(({ input }, i) => termsOf(wordsIn(input)).concat(headings[i] ?? [])));
-  return (text) => {
-    const terms = termsOf(text);
-    const heading = byHeading(terms);
-    return byAll(terms).map((value, i) => value + HEADING_WEIGHT * (heading[i] ?? 0));
-  };
+/** How near each tool is to the request, or to the clause of it that it suits best. */
+async function scoreMeaning(query: string, tools: readonly ToolSpec[], similarity: Similarity, waitMs?: number) {
+  const clauses = query.split(CLAUSE_END).filter((clause) => contentTerms(clause).length > 0);
+  const queries = [query, ...(clauses.length > 1 ? clauses.slice(0, MAX_EMBEDDED_CLAUSES) : [])];
+  const textsByTool = tools.map(textsOf);
+  const rows = await similarity({ queries, texts: textsByTool.flat(), group: "tools", waitMs });
+  const byQuery = rows?.map((row) => aboveAverage(divide(row, textsByTool).map(nearness)));
+  return byQuery && tools.map((_, i) => highest(byQuery.map((scores) => scores[i] ?? 0)));
 }
 
-/** A schema's names, descriptions and choices, without its keywords. */
-function wordsIn(schema: Json | undefined): string {
-  if (typeof schema !== "object" || !schema) return "";
-  const {
-    description,
-    properties,
-    enum: choices,
-    const: only,
-  } = isObject(schema) ? schema : ({} as Record<string, Json>);
-  return [description, choices, only, Object.keys(properties ?? {}), Object.values(schema).map(wordsIn)]
-    .flat()
-    .filter((words) => typeof words === "string")
-    .join(" ");
+function nearness(similarities: number[]): number {
+  const count = Math.min(NEAREST_TEXTS, Math.ceil(similarities.length / NEAREST_TEXTS));
+  return mean(similarities.toSorted((a, b) => b - a).slice(0, count));
+}
+
+/** Cuts `values` into lists as long as those of `groups`. */
+function divide(values: number[], groups: unknown[][]): number[][] {
+  const rest = [...values];
+  return groups.map(({ length }) => rest.splice(0, length));
 }

@@ -12,6 +12,10 @@ const MAX_CHARS = 2000;
 const WAIT_MS = 2000;
 /** How many queries' vectors are kept, in memory only. */
 const KEPT_QUERIES = 100;
+/** Taking off the whole mean would leave nothing of a text that is alone in its group. */
+const CENTRING = 0.5;
+
+const NO_VECTOR: Float32Array = new Float32Array();
 
 export interface Comparison {
   queries: string[];
@@ -20,6 +24,8 @@ export interface Comparison {
   group: string;
   /** `texts` are all that the group has, so the vectors of any others are deleted. */
   isWholeGroup?: boolean;
+  /** Discounts what the texts have in common, such as all being about the user. */
+  centres?: boolean;
   waitMs?: number | undefined;
 }
 
@@ -35,19 +41,16 @@ export function createSimilarity(
   storeOf: (group: string) => VectorStore,
 ): Similarity {
   const groups = new Map<string, ReturnType<typeof savedVectors>>();
-  const recentQueries = new Map<string, Promise<Float32Array | undefined>>();
+  const recentQueries = new Map<string, Promise<Float32Array>>();
 
   async function unitVectors(texts: string[]): Promise<Float32Array[]> {
     const vectors = await embed(texts.map((text) => text.slice(0, MAX_CHARS)));
     if (!vectors) throw new Error("The embedder failed.");
-    return vectors.map((vector) => {
-      const length = Math.sqrt(dot(vector, vector)) || 1;
-      return vector.map((value) => value / length);
-    });
+    return vectors.map(toUnit);
   }
 
   /** The router and the searches of one request share a query's vector. */
-  function queryVectors(queries: string[]): Promise<(Float32Array | undefined)[]> {
+  function queryVectors(queries: string[]): Promise<Float32Array[]> {
     if (recentQueries.size > KEPT_QUERIES) recentQueries.clear();
     const missing = [...new Set(queries)].filter((query) => !recentQueries.has(query));
     if (missing.length > 0) {
@@ -56,19 +59,21 @@ export function createSimilarity(
       for (const [i, query] of missing.entries())
         recentQueries.set(
           query,
-          made.then((vectors) => vectors[i]),
+          made.then((vectors) => vectors[i] ?? NO_VECTOR),
         );
     }
-    return Promise.all(queries.map((query) => recentQueries.get(query)));
+    return Promise.all(queries.map((query) => recentQueries.get(query) ?? NO_VECTOR));
   }
 
-  return async ({ queries, texts, group, isWholeGroup = false, waitMs = WAIT_MS }) => {
+  return async ({ queries, texts, group, isWholeGroup = false, centres = false, waitMs = WAIT_MS }) => {
     const vectorsOf = groups.get(group) ?? savedVectors(storeOf(group), unitVectors);
     groups.set(group, vectorsOf);
     try {
       const made = Promise.all([queryVectors(queries), vectorsOf(texts, isWholeGroup)]);
       const [asked, vectors] = await abortable(made, AbortSignal.timeout(waitMs));
-      return asked.map((query) => vectors.map((vector) => (query && vector ? dot(query, vector) : 0)));
+      const adjust = centres ? centredOn(vectors) : (vector: Float32Array) => vector;
+      const adjusted = vectors.map(adjust);
+      return asked.map(adjust).map((query) => adjusted.map((vector) => dot(query, vector)));
     } catch {
       return undefined;
     }
@@ -98,8 +103,18 @@ function savedVectors(store: VectorStore, make: (texts: string[]) => Promise<Flo
       const unused = isWholeGroup ? [...known.keys()].filter((key) => !wanted.has(key)) : [];
       for (const key of unused) known.delete(key);
       if (unused.length > 0) await store.delete(unused);
-      return keys.map((key) => known.get(key));
+      return keys.map((key) => known.get(key) ?? NO_VECTOR);
     });
+}
+
+function centredOn(vectors: Float32Array[]): (vector: Float32Array) => Float32Array {
+  const centre = (vectors[0] ?? NO_VECTOR).map((_, i) => mean(vectors.map((vector) => vector[i] ?? 0)));
+  return (vector) => toUnit(vector.map((value, i) => value - CENTRING * (centre[i] ?? 0)));
+}
+
+function toUnit(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector)) || 1;
+  return vector.map((value) => value / length);
 }
 
 function dot(a: Float32Array, b: Float32Array): number {
