@@ -11,7 +11,7 @@ const MAY_IMPORT = {
   worker: ["core/", "providers/", "store/"],
   page: ["core/", "tools/", "providers/hosts.ts"],
   widget: ["index.ts"],
-  local: ["core/", "index.ts"],
+  local: ["core/", "tools/define.ts", "index.ts"],
   code: ["core/", "tools/start-worker.ts", "index.ts"],
   operate: ["core/", "tools/"],
   webmcp: ["core/", "tools/", "operate/", "index.ts"],
