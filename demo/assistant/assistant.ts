@@ -1,32 +1,39 @@
-// What the assistant is: its instructions and its tools. `npm run eval` scores exactly these.
+// What the assistant is: its instructions and its tools. `npm run eval` scores exactly this.
 
-import { type Agent, type AgentOptions, createAgent, geolocationTool, memoryTool, timeTool } from "tabloop";
+import { type Agent, type AgentOptions, createAgent, geolocationTool, type Tool, timeTool } from "tabloop";
 import type { LocalModelOptions } from "tabloop/local";
-import * as v from "valibot";
-
-const Todo = v.object({
-  title: v.pipe(v.string(), v.trim(), v.nonEmpty()),
-  done: v.optional(v.boolean(), false),
-});
-
-export type Todo = v.InferOutput<typeof Todo>;
+import { forSmallModel, textOf } from "./small-model.ts";
+import { itemTools } from "./tools/item-tools.ts";
+import { LABELS } from "./tools/labels.ts";
+import { PROMPTS } from "./tools/prompts.ts";
+import { RecentMessages } from "./tools/recent-messages.ts";
+import { SavedItems } from "./tools/saved-items.ts";
 
 // It holds no date: while the start of the prompt stays the same, a local model need not read it again.
-export const system =
-  "You are a personal assistant. Use the tools to keep the user's notes, to-dos and memory. " +
-  "Answer briefly, in the user's language.";
+export const system = "You are the user's personal assistant. Answer briefly, in the user's language.";
 
-export const tools = [
-  memoryTool({ name: "notes", description: "The user's notes. Save a note, or search them." }),
-  memoryTool({ name: "todos", description: "The user's to-do list: tasks and reminders.", input: Todo }),
-  memoryTool({ name: "memory", description: "Facts about the user that they ask you to remember." }),
-  timeTool(),
-  geolocationTool(),
-];
+/** A small model cannot choose among tools, so the router chooses for it. */
+export const LOCAL_OPTIONS: LocalModelOptions = { maxTools: 1 };
 
-/** What the local model needs, besides its source. */
-export const LOCAL_OPTIONS: LocalModelOptions = {};
+/** The router's choice for a message that needs no tool. No model is offered it. */
+const noTool: Tool = { name: "no_tool", description: "Small talk and general knowledge.", readOnly: true, run() {} };
 
-export function createAssistant({ embed: _, ...options }: Pick<AgentOptions, "model"> & { embed?: unknown }): Agent {
-  return createAgent({ name: "assistant", system, tools, ...options });
+export function createAssistant(options: Pick<AgentOptions, "model" | "embed" | "limits">): Agent {
+  const saved = new SavedItems((name) => agent.memory(name));
+  const messages = new RecentMessages();
+  const tools = [noTool, ...itemTools(saved, messages), timeTool(), geolocationTool()];
+
+  const agent: Agent = createAgent({
+    name: "assistant",
+    system,
+    tools: tools.map((tool) => ({ ...tool, label: LABELS[tool.name], prompts: PROMPTS[tool.name] })),
+    beforeRequest(request) {
+      messages.add(textOf(request.turns.findLast(({ role }) => role === "user")));
+      const [chosen, ...others] = request.tools.filter(({ name }) => name in PROMPTS);
+      if (chosen && others.length === 0) return forSmallModel(request, chosen.name, saved);
+      return { ...request, tools: request.tools.filter(({ name }) => name !== noTool.name) };
+    },
+    ...options,
+  });
+  return agent;
 }

@@ -1,9 +1,9 @@
-// The calls that the tests' scripted models make of the assistant's tools. An item is `{ id, text }`.
+// The calls that the tests' scripted models make of the assistant's tools.
 
 export const calls = {
-  addTodo: (title) => ({ name: "todos", input: { action: "save", value: { title } } }),
-  finishTodo: ({ id, text }) => ({ name: "todos", input: { action: "save", id, value: { title: text, done: true } } }),
-  saveNote: (value) => ({ name: "notes", input: { action: "save", value } }),
-  changeNote: ({ id }, value) => ({ name: "notes", input: { action: "save", id, value } }),
-  deleteNote: ({ id }) => ({ name: "notes", input: { action: "delete", id } }),
+  addTodo: (title) => ({ name: "add_todo", input: { title } }),
+  finishTodo: ({ text }) => ({ name: "finish_todo", input: { title: text } }),
+  saveNote: (text) => ({ name: "save_note", input: { text } }),
+  changeNote: ({ text }, changed) => ({ name: "change_item", input: { old: text, new: changed } }),
+  deleteNote: ({ text }) => ({ name: "delete_item", input: { text } }),
 };
