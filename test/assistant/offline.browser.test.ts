@@ -7,7 +7,7 @@ import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { serveFile } from "../local/serve-file.ts";
 import { launchOptions } from "../support/launch.ts";
-import { APP_PATH, answeredBy, ask, download, eventually, fields, installed, serveApp } from "./app.ts";
+import { APP_PATH, answeredBy, ask, download, eventually, fields, installed, seed, serveApp } from "./app.ts";
 import { EMBEDDER, NOTE_SAVER } from "./tiny-models.ts";
 
 const real = { model: process.env.GGUF, embedder: process.env.EMBEDDER };
@@ -34,7 +34,7 @@ function useProfile(site) {
   };
 }
 
-test("after one visit, a restarted browser with no network saves a note", {
+test("after one visit, a restarted browser with no network uses both models", {
   timeout: 2 * PATIENCE_MS,
 }, async () => {
   const site = await serveApp({
@@ -57,6 +57,12 @@ test("after one visit, a restarted browser with no network saves a note", {
   await ask(page, "Save a note: the gate code is 4711.");
   expect(await fields(page, "Notes").inputValue()).toContain("4711");
   await eventually(() => answeredBy(page)).toEqual(["model"]);
+
+  // The query shares no word with the fact, so only the embedder can find it.
+  const [fact, query] = real.embedder ? ["I never eat meat", "我吃素吗"] : ["xxteaxx", "qteaq"];
+  await seed(page, "memory", { fact, other: "coffee" });
+  const search = () => page.locator("tabloop-chat").evaluate(({ agent }, q) => agent.memory("memory").search(q), query);
+  await eventually(async () => (await search())[0]?.value).toBe(fact);
 
   await page.reload();
   expect(await fields(page, "Notes").inputValue()).toContain("4711");
