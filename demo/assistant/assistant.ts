@@ -1,4 +1,4 @@
-// What the assistant is: its instructions and its tools. `npm run eval` scores exactly this.
+// What the assistant is: its instructions and its tools. `npm run eval` scores it.
 
 import { type Agent, type AgentOptions, createAgent, geolocationTool, type Tool, timeTool } from "tabloop";
 import type { LocalModelOptions } from "tabloop/local";
@@ -6,7 +6,6 @@ import { forSmallModel, textOf } from "./small-model.ts";
 import { itemTools } from "./tools/item-tools.ts";
 import { LABELS } from "./tools/labels.ts";
 import { PROMPTS } from "./tools/prompts.ts";
-import { RecentMessages } from "./tools/recent-messages.ts";
 import { SavedItems } from "./tools/saved-items.ts";
 
 // It holds no date: while the start of the prompt stays the same, a local model need not read it again.
@@ -20,15 +19,16 @@ const noTool: Tool = { name: "no_tool", description: "Small talk and general kno
 
 export function createAssistant(options: Pick<AgentOptions, "model" | "embed" | "limits">): Agent {
   const saved = new SavedItems((name) => agent.memory(name));
-  const messages = new RecentMessages();
-  const tools = [noTool, ...itemTools(saved, messages), timeTool(), geolocationTool()];
+  // A tool is not told which message it answers.
+  let latestMessage = "";
+  const tools = [noTool, ...itemTools(saved, () => latestMessage), timeTool(), geolocationTool()];
 
   const agent: Agent = createAgent({
     name: "assistant",
     system,
     tools: tools.map((tool) => ({ ...tool, label: LABELS[tool.name], prompts: PROMPTS[tool.name] })),
     beforeRequest(request) {
-      messages.add(textOf(request.turns.findLast(({ role }) => role === "user")));
+      latestMessage = textOf(request.turns.findLast(({ role }) => role === "user"));
       const [chosen, ...others] = request.tools.filter(({ name }) => name in PROMPTS);
       if (chosen && others.length === 0) return forSmallModel(request, chosen.name, saved);
       return { ...request, tools: request.tools.filter(({ name }) => name !== noTool.name) };

@@ -15,20 +15,22 @@ export function readDue(text: string, now = new Date()): { due: string; rest: st
   const english = findEnglishTimes(text, now).filter((phrase) => !chinese.some((other) => overlap(phrase, other)));
   const phrases = choose([...chinese, ...english], text);
   const due = phrases.length > 0 && momentOf(phrases, now);
-  return due ? { due: due.toISOString(), rest: without(phrases, text) } : undefined;
+  const times = phrases.filter((phrase) => !isTopic(phrase, text));
+  return due ? { due: due.toISOString(), rest: without(times, text) } : undefined;
 }
 
 const endOf = ({ index, text }: ParsedResult) => index + text.length;
 const overlap = (a: ParsedResult, b: ParsedResult) => a.index < endOf(b) && b.index < endOf(a);
 
+/** In "at five, book a table for Friday", Friday is what the to-do is about. */
+function isTopic(phrase: ParsedResult, text: string): boolean {
+  return /\b(?:for|about|of) $/i.test(text.slice(0, phrase.index)) || /^(?:['’]s|的)/.test(text.slice(endOf(phrase)));
+}
+
 /** The first phrase for the day, for the clock, and for the part of the day. One phrase may be several of these. */
 function choose(found: ParsedResult[], text: string): ParsedResult[] {
-  // In "at five, book a table for Friday", Friday is what the to-do is about.
-  const isTopic = (phrase: ParsedResult) =>
-    /\b(?:for|about|of) $/i.test(text.slice(0, phrase.index)) || /^(?:['’]s|的)/.test(text.slice(endOf(phrase)));
-  const phrases = (found.every(isTopic) ? found : found.filter((phrase) => !isTopic(phrase))).toSorted(
-    (a, b) => a.index - b.index,
-  );
+  const times = found.filter((phrase) => !isTopic(phrase, text));
+  const phrases = (times.length > 0 ? times : found).toSorted((a, b) => a.index - b.index);
   const [first] = phrases;
   if (first?.start.isCertain("second")) return [first];
   const hasDay = ({ start }: ParsedResult) => start.isCertain("day") || start.isCertain("weekday");

@@ -18,6 +18,7 @@ const todos = new Collection(agent, "todos");
 const collections = [todos, new Collection(agent, "notes"), new Collection(agent, "memory")] as const;
 const reminders = new Reminders(agent, todos);
 
-// Or someone who has a model would first see the welcome.
-await Promise.all([models.local.checked, models.embedder.checked]);
+// Waits so that someone who has a model does not see the welcome, but not for a new runtime to download.
+const checked = Promise.all([models.local.checked, models.embedder.checked]);
+await Promise.race([checked, new Promise((resolve) => setTimeout(resolve, 2000))]);
 render(<App models={models} collections={collections} reminders={reminders} />, document.body);

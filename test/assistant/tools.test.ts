@@ -70,6 +70,30 @@ test.each([
   expect(await saved("notes")).toHaveLength(2);
 });
 
+test.each([
+  ["Delete call Bob", "Call Bob"],
+  ["Delete the dentist one, but keep milk", "dentist"],
+])("“%s” does not delete another item in place of one that is not there", async (message, text) => {
+  const { saved } = await run(message, [call("delete_item", { text })], {
+    has: { todos: [todo("Call Mum"), todo("Milk")] },
+  });
+  expect(await saved("todos")).toHaveLength(2);
+});
+
+test("a time that the model works out from a later message counts", async () => {
+  const has = { todos: [{ ...todo("Call Mum"), due: at(17) }] };
+  const change = call("change_item", { old: "Call Mum", new: "Call Mum at 18:00" });
+  const { saved } = await run("Make it in an hour from then", [change], { has });
+  expect(await saved("todos")).toEqual([{ ...todo("Call Mum"), due: at(18) }]);
+});
+
+test("a small model is sent only the start of a long note", async () => {
+  const has = { notes: [`Gate key ${"under the mat ".repeat(1000)}`] };
+  const { first } = await run("Where did I put the gate key?", [], { has, maxTools: 1 });
+  expect(JSON.stringify(first.turns)).toContain("Gate key under the mat");
+  expect(JSON.stringify(first.turns).length).toBeLessThan(1000);
+});
+
 test("an item that the model has translated is found by the user's own words", async () => {
   const has = { todos: [todo("交电费"), todo("修自行车")] };
   const { saved } = await run("电费交好了", [call("finish_todo", { title: "Pay the bill" })], { has });

@@ -41,7 +41,8 @@ export function readRequests(file) {
 }
 
 const show = (value) => (typeof value === "string" ? value : `[${value.done ? "x" : " "}] ${value.title}`);
-const isSame = (a = [], b = []) => JSON.stringify(a.map(show).sort()) === JSON.stringify(b.map(show).sort());
+const toJson = (value) => JSON.stringify(value);
+const isSame = (a = [], b = []) => JSON.stringify(a.map(toJson).sort()) === JSON.stringify(b.map(toJson).sort());
 
 /** Whether each item has a pattern of its own, and each required pattern an item. */
 function pairsOff([item, ...items], required, optional) {

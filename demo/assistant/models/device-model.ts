@@ -67,7 +67,12 @@ export class DeviceModel<Model extends Downloadable = Downloadable> extends Obse
 
   async delete(): Promise<void> {
     const { model } = this.state;
-    await model.delete().catch((error: unknown) => this.update({ error }));
+    try {
+      await model.delete();
+    } catch (error) {
+      this.update({ error });
+      return;
+    }
     // A picked file cannot be downloaded again.
     this.choose(model.source.startsWith("file:") ? undefined : model.source);
   }

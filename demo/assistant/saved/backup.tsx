@@ -23,7 +23,7 @@ export function Backup({ agent, collections }: { agent: Agent; collections: read
 
   async function restore(input: HTMLInputElement) {
     const file = input.files?.[0];
-    // Or picking the same file again would be no change.
+    // Cleared, or picking the same file again would be no change.
     input.value = "";
     setOutcome("");
     if (!file) return;

@@ -51,9 +51,9 @@ export class Collection extends Observable<State> {
     this.saveAll();
   }
 
-  add(typed: string): void {
-    const time = this.name === "todos" ? readDue(typed) : undefined;
-    const text = time?.rest || typed;
+  /** The text stays as it was typed, since what reads as a time may be the subject: "Monday's minutes". */
+  add(text: string): void {
+    const time = this.name === "todos" ? readDue(text) : undefined;
     const id = newId();
     this.#setDraft(id, { text, base: { text, due: time?.due }, copyId: newId() });
     this.save(id);

@@ -2,24 +2,24 @@
 
 import type { CollectionName, Entry } from "../saved/entry.ts";
 
-export interface Item extends Entry {
+export interface SavedItem extends Entry {
   collection: CollectionName;
   id: string;
 }
 
-export function isChinese(text: string): boolean {
+export function hasChinese(text: string): boolean {
   return /\p{sc=Han}/u.test(text);
 }
 
-export function describeItem({ text, done, due }: Item): string {
+export function describeItem({ text, done, due }: SavedItem): string {
   return `${text}${due ? ` (${describeTime(due, text)})` : ""}${done ? " (done)" : ""}`;
 }
 
-export function toResult(items: Item[]): { results: string[] } {
+export function toResult(items: SavedItem[]): { results: string[] } {
   return { results: items.map(describeItem) };
 }
 
 /** In the language of `text`. */
 export function describeTime(instant: string | number, text: string): string {
-  return new Date(instant).toLocaleString(isChinese(text) ? "zh" : "en-GB", { dateStyle: "full", timeStyle: "short" });
+  return new Date(instant).toLocaleString(hasChinese(text) ? "zh" : "en-GB", { dateStyle: "full", timeStyle: "short" });
 }

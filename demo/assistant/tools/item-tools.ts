@@ -3,28 +3,33 @@
 import { defineTool, type Tool } from "tabloop";
 import * as v from "valibot";
 import type { CollectionName, Entry } from "../saved/entry.ts";
-import { describeItem, describeTime, type Item, toResult } from "./describe.ts";
-import { withDue } from "./due-of.ts";
-import { bestMatches } from "./match.ts";
-import type { RecentMessages } from "./recent-messages.ts";
+import { describeItem, describeTime, type SavedItem, toResult } from "./describe.ts";
+import { bestMatches, shareIn } from "./match.ts";
 import type { SavedItems } from "./saved-items.ts";
+import { withDue } from "./with-due.ts";
 
 const SEARCH_RESULTS = 10;
+/** The share of words that must match. "Bought stamps" ticks "Buy stamps", but "Call Bob" does not delete "Call Mum". */
+const SHARE_TO_MARK = 0.5;
+const SHARE_TO_REMOVE = 0.6;
 
 const words = (description: string) => v.pipe(v.string(), v.trim(), v.nonEmpty(), v.description(description));
 
-export function itemTools(saved: SavedItems, messages: RecentMessages): Tool[] {
+/** `message` gives the user's latest message, which is empty after a reload. */
+export function itemTools(saved: SavedItems, message: () => string): Tool[] {
   /** A small model may repeat a call, which must not add the item twice. */
   async function add(collection: CollectionName, id: string, entry: Entry) {
-    const isSame = ({ text, done, due }: Item) =>
+    const isSame = ({ text, done, due }: SavedItem) =>
       !done && text.toLowerCase() === entry.text.toLowerCase() && due === entry.due;
     if (!(await saved.list([collection])).some(isSame)) await saved.put({ collection, id, ...entry });
     return { saved: entry.text, ...(entry.due && { reminder: describeTime(entry.due, entry.text) }) };
   }
 
-  function find(items: Item[], text: string): Item {
-    const named = bestMatches(items, text);
-    const [item, ...others] = named.length > 0 ? named : bestMatches(items, messages.behind(text));
+  function find(items: SavedItem[], text: string, leastShare: number): SavedItem {
+    const named = bestMatches(items, text, leastShare);
+    // A small model may translate what the user said.
+    const isTranslated = named.length === 0 && shareIn(text, message()) === 0;
+    const [item, ...others] = isTranslated ? bestMatches(items, message(), leastShare) : named;
     if (!item) throw new Error(`Nothing was changed, since no item matches "${text}". Tell the user.`);
     if (others.every((other) => other.text === item.text)) return item;
     const choices = [item, ...others].slice(0, SEARCH_RESULTS).map(describeItem).join("\n");
@@ -35,7 +40,7 @@ export function itemTools(saved: SavedItems, messages: RecentMessages): Tool[] {
     const todos = await saved.list(["todos"]);
     // A chore that comes back is on the list both finished and open.
     const unmarkedFirst = todos.toSorted((a, b) => Number(a.done === done) - Number(b.done === done));
-    const todo = find(unmarkedFirst, title);
+    const todo = find(unmarkedFirst, title, SHARE_TO_MARK);
     if (todo.done !== done) await saved.put({ ...todo, done });
     return { [done ? "finished" : "reopened"]: todo.text };
   }
@@ -53,7 +58,7 @@ export function itemTools(saved: SavedItems, messages: RecentMessages): Tool[] {
       description: "Add one task or reminder to the to-do list.",
       input: v.object({ title: words("The task, in the user's words") }),
       sequential: true,
-      run: ({ title }, { callId }) => add("todos", callId, withDue(title, messages.behind(title))),
+      run: ({ title }, { callId }) => add("todos", callId, withDue(title, message())),
     }),
     defineTool({
       name: "list_todos",
@@ -95,8 +100,8 @@ export function itemTools(saved: SavedItems, messages: RecentMessages): Tool[] {
       input: v.object({ old: words("Its present text"), new: words("Its whole new text") }),
       sequential: true,
       async run({ old, new: text }) {
-        const item = find(await saved.list(), old);
-        const changed = { ...item, ...(item.collection === "todos" ? withDue(text, messages.behind(text)) : { text }) };
+        const item = find(await saved.list(), old, SHARE_TO_REMOVE);
+        const changed = { ...item, ...(item.collection === "todos" ? withDue(text, message()) : { text }) };
         await saved.put(changed);
         return { changed: describeItem(changed) };
       },
@@ -107,7 +112,7 @@ export function itemTools(saved: SavedItems, messages: RecentMessages): Tool[] {
       input: v.object({ text: words("Its text") }),
       sequential: true,
       async run({ text }) {
-        const item = find(await saved.list(), text);
+        const item = find(await saved.list(), text, SHARE_TO_REMOVE);
         await saved.delete(item);
         return { deleted: item.text };
       },

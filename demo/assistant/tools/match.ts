@@ -11,7 +11,14 @@ const FILLER = new Set(
 
 /** Chinese is compared by character, since one phrase is divided into words differently in different sentences. */
 function wordsOf(text: string): Set<string> {
-  const words = Array.from(segmenter.segment(text.normalize("NFKC").toLowerCase()))
+  const words = Array.from(
+    segmenter.segment(
+      text
+        .normalize("NFKC")
+        .toLowerCase()
+        .replace(/笔记|待办/g, ""),
+    ),
+  )
     .filter(({ isWordLike }) => isWordLike)
     .flatMap(({ segment }) => (/\p{sc=Han}/u.test(segment) ? [...segment] : segment));
   return new Set(words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, "")));
@@ -23,11 +30,11 @@ export function shareIn(part: string, whole: string): number {
   return wanted.filter((word) => held.has(word)).length / (wanted.length || 1);
 }
 
-/** The items that fit `words` best. None fits unless one of the two has at least half of the other's words. */
-export function bestMatches<Item extends { text: string }>(items: Item[], words: string): Item[] {
+/** The items that fit `words` best. None fits unless one of the two has `leastShare` of the other's words. */
+export function bestMatches<Item extends { text: string }>(items: Item[], words: string, leastShare = 0.5): Item[] {
   const scores = items.map(({ text }) => {
     const shares = [shareIn(words, text), shareIn(text, words)] as const;
-    return Math.max(...shares) >= 0.5 ? shares[0] + shares[1] : 0;
+    return Math.max(...shares) >= leastShare ? shares[0] + shares[1] : 0;
   });
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   return items.filter((_, i) => best > 0 && scores[i] === best);

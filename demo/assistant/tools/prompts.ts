@@ -108,6 +108,7 @@ export const PROMPTS: Record<string, string[]> = {
     "Don't forget that my birthday is on 3 June",
     "My name is Priya and I work as a nurse",
     "I want you to remember that my car is blue",
+    "Could you please remember that my boss's name is Hugo",
     "记住我住在成都",
     "你要记住，我哥哥叫小军",
     "以后记得我不喝咖啡",

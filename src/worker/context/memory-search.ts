@@ -1,7 +1,8 @@
 import type { Json } from "../../core/json.ts";
 import type { MemoryItem } from "../../core/memory.ts";
 import { byScore, contentTerms, createIndex, tokenize } from "../../core/search.ts";
-import { aboveAverage, highest, type Similarity } from "./similarity.ts";
+import type { Similarity } from "./similarity.ts";
+import { aboveAverage, highest } from "./vector-math.ts";
 
 /** How much words count beside meaning, for a query of one word. A longer one shares a word with items by chance. */
 const WORDS_WEIGHT = 0.6;

@@ -1,7 +1,8 @@
 import { byScore, contentTerms } from "../../core/search.ts";
 import type { ToolSpec } from "../../core/tool.ts";
-import { aboveAverage, highest, mean, type Similarity } from "./similarity.ts";
+import type { Similarity } from "./similarity.ts";
 import { createScorer, type Scorer, textsOf } from "./tool-index.ts";
+import { aboveAverage, highest, mean } from "./vector-math.ts";
 
 /** Where a request may turn from one task to the next. */
 const CLAUSE_END = /[.?!;]\s|[。？！；，\n]|\b(?:and|also|then)\b/;

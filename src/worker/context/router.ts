@@ -22,7 +22,7 @@ const MOST_OFFERED = 15;
 const TOOLS_SHARE = 0.45;
 const ROUTER_MODEL_MS = 10_000;
 /** A model with `maxTools` cannot make up for a wrong choice, so the embedder is given longer. */
-const SOLE_CHOICE_MS = 15_000;
+const MAX_TOOLS_WAIT_MS = 15_000;
 
 const FIND_DECLARATION: ToolDeclaration = {
   name: FIND_TOOL,
@@ -45,8 +45,8 @@ export async function offeredTools(context: RunContext, model: ModelSpec): Promi
 async function best(context: RunContext, count: number): Promise<ToolSpec[]> {
   const tools = callable(context.run.setup.tools);
   const pinned = tools.filter((tool) => tool.pinned);
-  // A message such as "and eggs" matches nothing, and most likely goes on with the tool that was used last.
-  const names = [...(await suiting(context, SOLE_CHOICE_MS)), ...inUse(context.state.turns)];
+  // Without an embedder, "and eggs" may match nothing. It most likely goes on with the tool that was used last.
+  const names = [...(await rankedNames(context, MAX_TOOLS_WAIT_MS)), ...inUse(context.state.turns)];
   return [...new Set([...pinned, ...named(tools, names), ...tools])].slice(0, Math.max(count, pinned.length));
 }
 
@@ -108,7 +108,7 @@ async function wantedNow(context: RunContext, isFirstOffer: boolean): Promise<st
     const tools = callable(context.run.setup.tools);
     // A chat's first offer is filled up with tools that match nothing. Later, those would displace useful tools.
     const filling = isFirstOffer ? tools.filter((tool) => !tool.pinned).map((tool) => tool.name) : [];
-    return [...new Set([...(await suiting(context)), ...filling])].slice(0, CHOSEN);
+    return [...new Set([...(await rankedNames(context)), ...filling])].slice(0, CHOSEN);
   }
   return lastCalls(context.state).flatMap(({ name, result }) =>
     name === FIND_TOOL && Array.isArray(result?.output)
@@ -127,7 +127,7 @@ function requestText(turns: Turn[]): string {
 const chosen = new WeakMap<Turn, { tools: ToolSpec[]; names: string[] }>();
 
 /** The names of the tools that suit the present request, best first, but for the pinned ones. */
-async function suiting(context: RunContext, waitMs?: number): Promise<string[]> {
+async function rankedNames(context: RunContext, waitMs?: number): Promise<string[]> {
   const { state, run, settings, similarity, signal } = context;
   const tools = callable(run.setup.tools);
   const message = state.turns.findLast((turn) => turn.kind === "user");

@@ -3,6 +3,7 @@
 import { fingerprint } from "../../core/id.ts";
 import { abortable, serialQueue } from "../../core/time.ts";
 import type { VectorStore, Vectors } from "../../store/vectors.ts";
+import { centredOn, dot, NO_VECTOR, toUnit } from "./vector-math.ts";
 
 /** Each batch is saved, so a closed tab loses little, and a query waits behind one batch at most. */
 const BATCH = 16;
@@ -12,10 +13,6 @@ const MAX_CHARS = 2000;
 const WAIT_MS = 2000;
 /** How many queries' vectors are kept, in memory only. */
 const KEPT_QUERIES = 100;
-/** Taking off the whole mean would leave nothing of a text that is alone in its group. */
-const CENTRING = 0.5;
-
-const NO_VECTOR: Float32Array = new Float32Array();
 
 export interface Comparison {
   queries: string[];
@@ -105,34 +102,4 @@ function savedVectors(store: VectorStore, make: (texts: string[]) => Promise<Flo
       if (unused.length > 0) await store.delete(unused);
       return keys.map((key) => known.get(key) ?? NO_VECTOR);
     });
-}
-
-function centredOn(vectors: Float32Array[]): (vector: Float32Array) => Float32Array {
-  const centre = (vectors[0] ?? NO_VECTOR).map((_, i) => mean(vectors.map((vector) => vector[i] ?? 0)));
-  return (vector) => toUnit(vector.map((value, i) => value - CENTRING * (centre[i] ?? 0)));
-}
-
-function toUnit(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  return vector.map((value) => value / length);
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  return a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
-}
-
-/** Similarities on a scale that suits any embedder: 1 for the nearest, and 0 for the average and all below it. */
-export function aboveAverage(similarities: number[]): number[] {
-  const average = mean(similarities);
-  const range = highest(similarities) - average;
-  return similarities.map((value) => (range > 0 ? Math.max(0, (value - average) / range) : 1));
-}
-
-export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
-/** `Math.max(...values)` overflows the stack on a long list. */
-export function highest(values: number[]): number {
-  return values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY);
 }

@@ -1,5 +1,5 @@
 import { readDue } from "../due.ts";
-import { bestMatches } from "./match.ts";
+import { bestMatches, shareIn } from "./match.ts";
 
 const NEXT_TASK = /\b(?:and|then)\b|[;；。\n]|然后|还有/;
 
@@ -13,6 +13,7 @@ export function withDue(title: string, message: string): { text: string; due?: s
   // One time is for all of a message's to-dos. Of several, each to-do takes its own.
   const said = readDue(timed.length > 1 ? (bestMatches(clauses, title)[0]?.text ?? "") : message);
   const inTitle = readDue(title);
-  const due = (said ?? inTitle)?.due;
+  // A message that does not name the to-do, such as "make it an hour later", was for the model to work out.
+  const due = (shareIn(inTitle?.rest || title, message) > 0 ? (said ?? inTitle) : (inTitle ?? said))?.due;
   return { text: inTitle?.rest || title, ...(due && { due }) };
 }
