@@ -42,25 +42,28 @@ test("a to-do notifies once for all tabs, and one that came due with the app clo
   await installed(first);
   const second = await world.open(context);
   for (const text of ["Call Mum at five", "晚上九点吃药", "Buy milk at noon"]) await add(first, "Add a to-do", text);
-  await first.getByLabel("Done: Buy milk").click();
+  await first.getByLabel("Done: Buy milk at noon").click();
   await second.getByRole("checkbox", { checked: true }).waitFor();
   expect(await ringing(first)).toEqual([]);
 
   await context.clock.fastForward("08:01:00");
-  for (const page of [first, second]) await eventually(() => ringing(page)).toEqual([rings("Call Mum", "Reminder")]);
+  for (const page of [first, second])
+    await eventually(() => ringing(page)).toEqual([rings("Call Mum at five", "Reminder")]);
   await settled(first);
-  expect(notified).toEqual(["Call Mum"]);
+  expect(notified).toEqual(["Call Mum at five"]);
   await press(second, "Dismiss");
   await eventually(() => ringing(first)).toEqual([]);
 
   await Promise.all([first.close(), second.close()]);
   await context.clock.setSystemTime("2030-06-03T23:00+02:00");
   const later = await world.open(context);
-  await eventually(() => ringing(later)).toEqual([rings("吃药", "Missed")]);
+  await eventually(() => ringing(later)).toEqual([rings("晚上九点吃药", "Missed")]);
   await settled(later);
-  expect(notified).toEqual(["Call Mum"]);
+  expect(notified).toEqual(["Call Mum at five"]);
   await press(later, "Done");
-  await eventually(() => saved(later, "todos")).toContainEqual(expect.objectContaining({ title: "吃药", done: true }));
+  await eventually(() => saved(later, "todos")).toContainEqual(
+    expect.objectContaining({ title: "晚上九点吃药", done: true }),
+  );
   expect(await ringing(later)).toEqual([]);
 });
 

@@ -139,7 +139,7 @@ test.each([
   expect(["under the mat", "Locker", "Buy stamps", "Sweep"].filter((text) => sent.includes(text))).toEqual(seen);
 });
 
-test.each(["everyday.json"])("no sample request has the words of one in %s", (file) => {
+test.each(["everyday.json", "later.json"])("no sample request has the words of one in %s", (file) => {
   const asked = JSON.parse(readFileSync(`test/eval/${file}`, "utf8")).map(({ ask }) => ask);
   const wordsOf = (text) => `${tokenize(text)}`;
   const isCopy = (prompt) => asked.map(wordsOf).includes(wordsOf(prompt));

@@ -7,7 +7,7 @@ const outcome = (stored, text = "") => ({ text, stored: collections(stored) });
 const todo = (title, done = false) => ({ title, done });
 const request = (fields) => toRequests([{ ask: "Do it", ...fields }])[0];
 
-test.each(["everyday.json"])("a model that only says it is done passes no request of %s", (file) => {
+test.each(["everyday.json", "later.json"])("a model that only says it is done passes no request of %s", (file) => {
   const requests = readRequests(join(import.meta.dirname, file));
   expect(requests).toHaveLength(30);
   expect(requests.filter((each) => passes(each, outcome(each.has, "Done!")))).toEqual([]);

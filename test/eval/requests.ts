@@ -1,4 +1,5 @@
-// Reads and judges requests to the assistant. docs/assistant.md describes their format.
+// Reads and judges requests to the assistant, in the format of docs/assistant.md. A model wrote the files beside this
+// one, so they are model-labelled. later.json was written after tuning, without sight of the assistant.
 
 import { readFileSync } from "node:fs";
 import * as v from "valibot";
