@@ -65,7 +65,7 @@ test("the backup is in view, and brings everything to a profile that has no mode
   await card(other, "Backup").getByText(contents).waitFor();
   expect([await shown(other, "To-dos"), await shown(other, "Memory")]).toEqual([["Buy milk"], ["吃素"]]);
   await restore(backup);
-  await other.getByText("Everything in that backup is here already.").waitFor();
+  await other.getByText("Nothing was restored: what is here is the same, or newer.").waitFor();
   await undo(card(other, "Changes by the assistant"), "Buoys");
   await eventually(async () => (await shown(other, "Notes")).sort()).toEqual(["Anchors", "Cleats", "Decks", "Engines"]);
 });

@@ -32,6 +32,28 @@ test("a reload keeps an edit, with Enter or without, and what is in an Add field
   expect(await page.getByLabel("Add a to-do").inputValue()).toBe("Half a tho");
 });
 
+test("a second tab leaves a half-typed edit to the first, and saves it if that tab closes", async () => {
+  const context = await world.connectedProfile();
+  const first = await world.open(context);
+  await seed(first, "notes", { passport: "Passport X123" });
+  await fields(first, "Notes").fill("z");
+  const second = await world.open(context);
+  // Writes take turns, so one made on opening would be done before this one.
+  await add(second, "Add a note", "Other");
+  await eventually(() => saved(second, "notes")).toEqual(["Other", "Passport X123"]);
+  await first.close();
+  await eventually(() => saved(second, "notes")).toEqual(["Other", "z"]);
+});
+
+test("a to-do keeps the words that it was typed with, and its time follows an edit of them", async () => {
+  const page = await open();
+  const hours = async () => (await saved(page, "todos")).map(({ title, due }) => [title, new Date(due).getHours()]);
+  await add(page, "Add a to-do", "Call Mum tomorrow at 5pm");
+  await eventually(hours).toEqual([["Call Mum tomorrow at 5pm", 17]]);
+  await add(page, "Edit to-do", "Call Mum tomorrow at 7pm");
+  await eventually(hours).toEqual([["Call Mum tomorrow at 7pm", 19]]);
+});
+
 test("a note that the model changes or deletes while the user types in it loses neither version", async () => {
   const page = await open();
   const note = { id: "gate", text: "The gate code is 1" };

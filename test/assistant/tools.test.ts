@@ -33,9 +33,21 @@ async function run(message, calls, { has = {}, maxTools = undefined } = {}) {
   return { agent, saved, results, first: model.requests[0] };
 }
 
-test("a to-do's time is read from the user's message, whatever the model makes of it", async () => {
-  const { saved } = await run("Remind me tomorrow at five to call Mum", [call("add_todo", { title: "Call Mum at 9" })]);
+test("a to-do's time is read from the user's message, though the model drops it", async () => {
+  const { saved } = await run("Remind me tomorrow at five to call Mum", [call("add_todo", { title: "Call Mum" })]);
   expect(await saved("todos")).toEqual([{ title: "Call Mum", done: false, due: at(17, 15) }]);
+});
+
+test("a title keeps words that read as a time", async () => {
+  const title = "Watch Saturday Night Live";
+  const { saved } = await run(`Add: ${title}`, [call("add_todo", { title })]);
+  expect(await saved("todos")).toMatchObject([{ title }]);
+});
+
+test("a to-do that shares only its verb with the one meant is not ticked", async () => {
+  const has = { todos: [todo("Call Anna")] };
+  const { saved } = await run("Mark call Tom as done", [call("finish_todo", { title: "Call Tom" })], { has });
+  expect(await saved("todos")).toEqual(has.todos);
 });
 
 test("two to-dos of one message each get their own time", async () => {
@@ -72,19 +84,20 @@ test.each([
 
 test.each([
   ["Delete call Bob", "Call Bob"],
+  ["Delete the home wifi password", "home wifi password"],
   ["Delete the dentist one, but keep milk", "dentist"],
 ])("“%s” does not delete another item in place of one that is not there", async (message, text) => {
   const { saved } = await run(message, [call("delete_item", { text })], {
-    has: { todos: [todo("Call Mum"), todo("Milk")] },
+    has: { todos: [todo("Call Mum"), todo("Milk"), todo("Wifi password for the office")] },
   });
-  expect(await saved("todos")).toHaveLength(2);
+  expect(await saved("todos")).toHaveLength(3);
 });
 
 test("a time that the model works out from a later message counts", async () => {
   const has = { todos: [{ ...todo("Call Mum"), due: at(17) }] };
   const change = call("change_item", { old: "Call Mum", new: "Call Mum at 18:00" });
   const { saved } = await run("Make it in an hour from then", [change], { has });
-  expect(await saved("todos")).toEqual([{ ...todo("Call Mum"), due: at(18) }]);
+  expect(await saved("todos")).toEqual([{ ...todo("Call Mum at 18:00"), due: at(18) }]);
 });
 
 test("a small model is sent only the start of a long note", async () => {

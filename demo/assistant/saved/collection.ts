@@ -1,7 +1,7 @@
 import type { Agent, Memory, MemoryChange, MemoryItem } from "tabloop";
 import { readDue } from "../due.ts";
 import { Observable } from "../observable.ts";
-import { type Draft, draftsOf } from "./drafts.ts";
+import { type Draft, draftsOf, THIS_PAGE, whenGone } from "./drafts.ts";
 import { type CollectionName, type Entry, toEntry, toValue } from "./entry.ts";
 
 /** How many items that were deleted by hand stay in the list, to be brought back. */
@@ -38,24 +38,24 @@ export class Collection extends Observable<State> {
   #writes: Promise<void> = Promise.resolve();
 
   constructor(agent: Agent, name: CollectionName) {
-    const savedDrafts = draftsOf(name);
-    const left = Object.entries(savedDrafts.read()).flatMap(([id, draft]) => (draft ? [[id, draft] as const] : []));
-    super({ changes: [], drafts: new Map(left), orphans: [], deleted: [] });
+    super({ changes: [], drafts: new Map(), orphans: [], deleted: [] });
     this.name = name;
     this.memory = agent.memory(name);
-    this.#savedDrafts = savedDrafts;
+    this.#savedDrafts = draftsOf(name);
     this.memory.subscribe((items) => {
       this.#show(items);
       this.memory.changes().then((changes) => this.update({ changes }), reportError);
     });
-    this.saveAll();
+    // A page that is still open may yet take its typing back.
+    for (const [id, draft] of Object.entries(this.#savedDrafts.read())) {
+      if (draft) void whenGone(draft.page).then(() => this.#saveLeftBy(draft.page, id));
+    }
   }
 
   /** The text stays as it was typed, since what reads as a time may be the subject: "Monday's minutes". */
   add(text: string): void {
-    const time = this.name === "todos" ? readDue(text) : undefined;
     const id = newId();
-    this.#setDraft(id, { text, base: { text, due: time?.due }, copyId: newId() });
+    this.#setDraft(id, { text, base: { text, due: this.#dueIn(text) }, copyId: newId() });
     this.save(id);
   }
 
@@ -116,12 +116,30 @@ export class Collection extends Observable<State> {
     });
   }
 
+  #saveLeftBy(page: string, id: string): void {
+    const draft = this.#savedDrafts.read()[id];
+    if (draft?.page !== page) return;
+    this.#setDraft(id, draft);
+    this.save(id);
+  }
+
+  #dueIn(text: string, now?: Date): string | undefined {
+    return this.name === "todos" ? readDue(text, now) : undefined;
+  }
+
+  /** A to-do's time follows its text only if the edit gave the text another time. */
+  #edited(entry: Entry, text: string): Entry {
+    const now = new Date();
+    const [before, after] = [entry.text, text].map((each) => this.#dueIn(each, now));
+    return { ...entry, text, due: after && after !== before ? after : entry.due };
+  }
+
   /** Text is never written over text that the user has not seen: both are kept. */
   async #merge(id: string, { text, base, copyId }: Draft): Promise<void> {
     const current = await this.#get(id);
     if (!current) await this.#put(id, { ...base, text });
     else if (text === current.text || text === base.text) return;
-    else if (current.text === base.text) await this.#put(id, { ...current, text });
+    else if (current.text === base.text) await this.#put(id, this.#edited(current, text));
     else {
       await this.#put(copyId, { ...base, text });
       this.update({ keptBoth: true });
@@ -149,7 +167,7 @@ export class Collection extends Observable<State> {
     const drafts = new Map(this.state.drafts);
     if (draft) drafts.set(id, draft);
     else drafts.delete(id);
-    this.#savedDrafts.patch({ [id]: draft });
+    this.#savedDrafts.patch({ [id]: draft && { ...draft, page: THIS_PAGE } });
     const orphans = this.state.orphans.filter((item) => drafts.has(item.id));
     this.update({ drafts, orphans, ...(draft && { keptBoth: false }) });
   }

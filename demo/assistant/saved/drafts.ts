@@ -10,13 +10,23 @@ const Draft = v.object({
   base: v.object({ text: v.string(), done: v.optional(v.boolean()), due: v.optional(v.string()) }),
   /** The id that the text gets if the item has been changed meanwhile. It is fixed, so saving twice adds one item. */
   copyId: v.string(),
+  /** The page in which it was typed. */
+  page: v.optional(v.string(), ""),
 });
 
-export type Draft = v.InferOutput<typeof Draft>;
+export type Draft = v.InferInput<typeof Draft>;
+
+export const THIS_PAGE = `tabloop-assistant:page:${Math.random()}`;
+// Held until the page is gone. A plain http page has no locks.
+void navigator.locks?.request(THIS_PAGE, () => new Promise(() => {}));
+
+export async function whenGone(page: string): Promise<void> {
+  await navigator.locks?.request(page, () => {});
+}
 
 /** By the item's id. */
 export const draftsOf = (name: CollectionName) =>
   stored("localStorage", `tabloop-assistant:drafts:${name}`, v.record(v.string(), v.optional(Draft)));
 
-/** What is in this tab's Add fields, by the collection's name. */
-export const unadded = stored("sessionStorage", "tabloop-assistant:unadded", v.record(v.string(), v.string()));
+/** What is in the Add fields, by the collection's name. */
+export const unadded = stored("localStorage", "tabloop-assistant:unadded", v.record(v.string(), v.string()));

@@ -99,7 +99,7 @@ export const en = {
   contents: (todos: number, notes: number, facts: number, chats: number) =>
     [count(todos, "to-do"), count(notes, "note"), count(facts, "fact"), count(chats, "chat")].join(", "),
   restored: "The backup is restored, beside what was here.",
-  nothingNew: "Everything in that backup is here already.",
+  nothingNew: "Nothing was restored: what is here is the same, or newer.",
   backupFailed: "The backup could not be made. Try again.",
   restoreFailed: "That file could not be restored, and nothing was changed. Pick a backup of this app.",
 

@@ -98,7 +98,7 @@ export const zh: typeof en = {
   contents: (todos, notes, facts, chats) =>
     `${todos}\u00a0项待办、${notes}\u00a0条笔记、${facts}\u00a0条记忆、${chats}\u00a0个对话`,
   restored: "备份已恢复，原有内容也都保留。",
-  nothingNew: "该备份中的内容这里都有了。",
+  nothingNew: "没有恢复任何内容：这里的内容与备份相同，或者更新。",
   backupFailed: "未能生成备份，请重试。",
   restoreFailed: "无法恢复该文件，内容没有任何改动。请选择本应用的备份文件。",
 

@@ -9,9 +9,6 @@ import type { SavedItems } from "./saved-items.ts";
 import { withDue } from "./with-due.ts";
 
 const SEARCH_RESULTS = 10;
-/** The share of words that must match. "Bought stamps" ticks "Buy stamps", but "Call Bob" does not delete "Call Mum". */
-const SHARE_TO_MARK = 0.5;
-const SHARE_TO_REMOVE = 0.6;
 
 const words = (description: string) => v.pipe(v.string(), v.trim(), v.nonEmpty(), v.description(description));
 
@@ -25,11 +22,11 @@ export function itemTools(saved: SavedItems, message: () => string): Tool[] {
     return { saved: entry.text, ...(entry.due && { reminder: describeTime(entry.due, entry.text) }) };
   }
 
-  function find(items: SavedItem[], text: string, leastShare: number): SavedItem {
-    const named = bestMatches(items, text, leastShare);
+  function find(items: SavedItem[], text: string): SavedItem {
+    const named = bestMatches(items, text);
     // A small model may translate what the user said.
     const isTranslated = named.length === 0 && shareIn(text, message()) === 0;
-    const [item, ...others] = isTranslated ? bestMatches(items, message(), leastShare) : named;
+    const [item, ...others] = isTranslated ? bestMatches(items, message()) : named;
     if (!item) throw new Error(`Nothing was changed, since no item matches "${text}". Tell the user.`);
     if (others.every((other) => other.text === item.text)) return item;
     const choices = [item, ...others].slice(0, SEARCH_RESULTS).map(describeItem).join("\n");
@@ -40,7 +37,7 @@ export function itemTools(saved: SavedItems, message: () => string): Tool[] {
     const todos = await saved.list(["todos"]);
     // A chore that comes back is on the list both finished and open.
     const unmarkedFirst = todos.toSorted((a, b) => Number(a.done === done) - Number(b.done === done));
-    const todo = find(unmarkedFirst, title, SHARE_TO_MARK);
+    const todo = find(unmarkedFirst, title);
     if (todo.done !== done) await saved.put({ ...todo, done });
     return { [done ? "finished" : "reopened"]: todo.text };
   }
@@ -100,7 +97,7 @@ export function itemTools(saved: SavedItems, message: () => string): Tool[] {
       input: v.object({ old: words("Its present text"), new: words("Its whole new text") }),
       sequential: true,
       async run({ old, new: text }) {
-        const item = find(await saved.list(), old, SHARE_TO_REMOVE);
+        const item = find(await saved.list(), old);
         const changed = { ...item, ...(item.collection === "todos" ? withDue(text, message()) : { text }) };
         await saved.put(changed);
         return { changed: describeItem(changed) };
@@ -112,7 +109,7 @@ export function itemTools(saved: SavedItems, message: () => string): Tool[] {
       input: v.object({ text: words("Its text") }),
       sequential: true,
       async run({ text }) {
-        const item = find(await saved.list(), text, SHARE_TO_REMOVE);
+        const item = find(await saved.list(), text);
         await saved.delete(item);
         return { deleted: item.text };
       },
