@@ -57,9 +57,10 @@ test.each([
   await check(page, "chat");
 
   await press(page, strings.views.saved);
-  await add(page, strings.collections.todos.add, strings === zh ? "明天九点浇花" : "Water the plants tomorrow at 9");
+  const todo = strings === zh ? "明天九点浇花" : "Water the plants tomorrow at 9";
+  await add(page, strings.collections.todos.add, todo);
   await card(page, strings.reminders).waitFor();
-  await press(page, strings.timeOf(strings === zh ? "浇花" : "Water the plants"));
+  await press(page, strings.timeOf(todo));
   await check(page, "saved");
 
   await press(page, strings.views.models);
