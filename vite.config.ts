@@ -8,6 +8,17 @@ import { inlineWorkers, sandboxFiles } from "./build/workers.ts";
 const ENTRY_POINTS = ["code", "local", "mcp", "operate", "testing", "webmcp", "widget"];
 
 const BROWSER_TESTS = "test/**/*.browser.test.ts";
+/** The slowest browser tests, which `npm run test:long` runs so that `npm test` stays near five minutes. */
+const LONG_TESTS = [
+  "{assistant,chaos,demo,local}/*",
+  "docs",
+  "durability/{hard-cases,own-tab,pauses,tabs}",
+  "operate/guards",
+  "tools/site/sources",
+  "widget/{cards,conversation,embedding,host-pages,markdown,states,visitors,setup/*}",
+  "worker/context/size",
+].map((files) => `test/${files}.browser.test.ts`);
+const globalSetup = "test/support/build.ts";
 
 export default defineConfig(({ mode }) => {
   switch (mode) {
@@ -77,10 +88,8 @@ export default defineConfig(({ mode }) => {
               extends: true,
               test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [BROWSER_TESTS, "**/node_modules/**"] },
             },
-            {
-              extends: true,
-              test: { name: "browser", include: [BROWSER_TESTS], globalSetup: "test/support/build.ts" },
-            },
+            { extends: true, test: { name: "browser", include: [BROWSER_TESTS], exclude: LONG_TESTS, globalSetup } },
+            { extends: true, test: { name: "long", include: LONG_TESTS, globalSetup } },
           ],
         },
       };
