@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { buildCurrent, buildReleased, install, RELEASED } from "./local/builds.ts";
 import { measureNative } from "./local/native.ts";
 import { openStage } from "./local/stage.ts";
+import { median } from "./stage.ts";
 
 const USAGE =
   "npm run bench:local -- MODEL.gguf… [--embedder FILE] [--onnx FOLDER] [--native LLAMA_BENCH] [--requests N] " +
@@ -14,6 +15,7 @@ const USAGE =
 /** Releases between the two that Tabloop has: 2.3.1, and the 3.13 that version 0.1.0 runs. */
 const OTHER_WLLAMAS = ["2.3.3", "3.8.1"];
 const TRANSFORMERS = "4.3.2";
+const ROUNDS = 3;
 const [OLD, NEW] = ["Tabloop 0.1.0", "Tabloop"];
 
 const text = { type: "string" };
@@ -36,41 +38,57 @@ const builds = { [OLD]: await buildReleased(), [NEW]: await buildCurrent() };
 const stage = await openStage();
 const verdicts = [];
 
-async function compareTokens() {
-  const rows = [];
-  async function add(runtime, model, threads, measure) {
-    const row = { runtime, model: nameOf(model), threads };
-    try {
-      const { read, readMs, written, writtenMs, text } = await measure();
-      rows.push({ ...row, reading: round((read / readMs) * 1000), writing: round((written / writtenMs) * 1000) });
-      console.log(
-        `${Object.values(rows.at(-1)).join("  ")}  (${read} read, ${written} written) ${JSON.stringify(text ?? "")}`,
-      );
-    } catch (error) {
-      if (runtime in builds) throw error;
-      console.log(`${runtime} was not measured: ${error.message.split("\n")[0]}`);
-    }
-  }
-  const inPage = (script, folder, model, threads) => () =>
+function listRuntimes() {
+  const inPage = (script, folder) => (model, threads) =>
     stage.visit({ script, folder, files: { model }, threads }, (call, urls) => call("measure", urls));
+  const entry = (runtime, measure, model = models[0], threads = 1) => ({ runtime, measure, model, threads });
 
-  await add(OLD, models[0], 1, inPage("/files/page.js", builds[OLD], models[0], 1));
+  const entries = [entry(OLD, inPage("/files/page.js", builds[OLD]))];
   for (const model of models) {
     for (const threads of [1, 2]) {
-      await add(NEW, model, threads, inPage("/files/page.js", builds[NEW], model, threads));
-      await add("Native llama.cpp", model, threads, () => measureNative(native, model, threads));
+      entries.push(entry(NEW, inPage("/files/page.js", builds[NEW]), model, threads));
+      entries.push(entry("Native llama.cpp", () => measureNative(native, model, threads), model, threads));
     }
   }
   for (const version of OTHER_WLLAMAS) {
-    const script = `/pages/wllama-${version[0]}.js`;
-    await add(`wllama ${version}`, models[0], 1, inPage(script, install("@wllama/wllama", version), models[0], 1));
+    entries.push(
+      entry(`wllama ${version}`, inPage(`/pages/wllama-${version[0]}.js`, install("@wllama/wllama", version))),
+    );
   }
   if (onnx) {
     const folder = install("@huggingface/transformers", TRANSFORMERS);
-    await add(`Transformers.js ${TRANSFORMERS}`, onnx, 1, inPage("/pages/transformers.js", folder, onnx, 1));
+    entries.push(entry(`Transformers.js ${TRANSFORMERS}`, inPage("/pages/transformers.js", folder), onnx));
   } else console.log("Transformers.js was not measured: it needs an ONNX model, in --onnx.");
+  return entries;
+}
 
-  console.log("\nTokens a second");
+async function compareTokens() {
+  const trials = new Map(listRuntimes().map((entry) => [entry, []]));
+  for (let i = 0; i < ROUNDS; i++) {
+    for (const [entry, speeds] of trials) {
+      const { runtime, measure, model, threads } = entry;
+      try {
+        const { read, readMs, written, writtenMs, text = "" } = await measure(model, threads);
+        const [reading, writing] = [round((read / readMs) * 1000), round((written / writtenMs) * 1000)];
+        speeds.push({ reading, writing });
+        const counts = `(${read} read, ${written} written)`;
+        console.log(runtime, nameOf(model), threads, reading, writing, counts, JSON.stringify(text));
+      } catch (error) {
+        if (runtime in builds) throw error;
+        console.log(`${runtime} was not measured: ${error.message.split("\n")[0]}`);
+        trials.delete(entry);
+      }
+    }
+  }
+  const rows = [...trials].map(([{ runtime, model, threads }, speeds]) => ({
+    runtime,
+    model: nameOf(model),
+    threads,
+    reading: median(speeds.map(({ reading }) => reading)),
+    writing: median(speeds.map(({ writing }) => writing)),
+  }));
+
+  console.log(`\nTokens a second, medians of ${ROUNDS} rounds`);
   console.table(rows);
   const [old, now] = [OLD, NEW].map((name) => rows.find(({ runtime }) => runtime === name));
   const gain = (what) => round(now[what] / old[what]);
@@ -102,15 +120,14 @@ async function compareRequests() {
         console.log(`  ${round(ms / 1000)} s  ${ask}  ${JSON.stringify(text.slice(0, 60))}`);
         seconds.push(ms / 1000);
       }
-      return seconds.sort((a, b) => a - b);
+      return seconds;
     });
-    const median = (seconds[Math.floor((count - 1) / 2)] + seconds[Math.floor(count / 2)]) / 2;
     rows.push({
       assistant: name,
       model: nameOf(model),
       threads,
-      median: round(median),
-      slowest: round(seconds.at(-1)),
+      median: round(median(seconds)),
+      slowest: round(Math.max(...seconds)),
     });
   }
 
