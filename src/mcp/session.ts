@@ -94,7 +94,7 @@ export class Session {
       }
     };
     const client = new Client(
-      { name: "tabloop", version: "0.1.0" },
+      { name: "tabloop", version: "0.2.0" },
       { versionNegotiation: { mode: "auto" }, listChanged: { tools: { onChanged } } },
     );
     const transport = new StreamableHTTPClientTransport(this.#url, { fetch: (url, init) => this.#fetch(url, init) });
