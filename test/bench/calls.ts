@@ -1,6 +1,7 @@
 // How the time of a step grows with its calls, how soon Stop answers among them, and how adding tools grows.
 
-import { ANSWER, callFrames, endFrames, median, openStage } from "./stage.ts";
+import { median } from "../support/median.ts";
+import { ANSWER, callFrames, endFrames, openStage } from "./stage.ts";
 
 const ROUNDS = 5;
 

@@ -1,8 +1,9 @@
 // How the time of a message grows with the images in its chat. In Chromium, on a disk profile, with a scripted model.
 
 import buildForTests from "../support/build.ts";
+import { median } from "../support/median.ts";
 import { definePhoto } from "../worker/context/photo.ts";
-import { ANSWER, median, openStage } from "./stage.ts";
+import { ANSWER, openStage } from "./stage.ts";
 
 const COUNTS = [4, 40];
 const ROUNDS = 3;

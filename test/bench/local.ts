@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { median } from "../support/median.ts";
 import { buildCurrent, buildReleased, install, RELEASED } from "./local/builds.ts";
 import { measureNative } from "./local/native.ts";
 import { openStage } from "./local/stage.ts";
-import { median } from "./stage.ts";
 
 const USAGE =
   "npm run bench:local -- MODEL.gguf… [--embedder FILE] [--onnx FOLDER] [--native LLAMA_BENCH] [--requests N] " +

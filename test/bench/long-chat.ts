@@ -2,6 +2,7 @@
 
 import { cpus, loadavg } from "node:os";
 import buildForTests from "../support/build.ts";
+import { median } from "../support/median.ts";
 import { diskProfile } from "../support/profile.ts";
 import { calling, openShop } from "../support/shop.ts";
 import { startSite } from "../support/site.ts";
@@ -90,7 +91,7 @@ try {
     openings.push(await timeOpening(page));
   }
   const times = openings.map(({ ms }) => ms).sort((a, b) => a - b);
-  console.log(`Opening ${openings[0].messages} messages: median ${times[OPENINGS >> 1]} ms, of ${times.join(", ")}`);
+  console.log(`Opening ${openings[0].messages} messages: median ${median(times)} ms, of ${times.join(", ")}`);
 
   const page = await open("/one");
   console.table({ "long chat": await measureRun(page, "old"), "new chat": await measureRun(page, "new") });

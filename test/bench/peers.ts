@@ -1,8 +1,9 @@
 // Tabloop beside a bare loop and three peers, interleaved: npm run bench -- [ROUNDS] [WORK] [CONTENDERS]
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { median } from "../support/median.ts";
 import { bundle, gzippedKB } from "./bundle.ts";
-import { ANSWER, callFrames, endFrames, median, openStage, textFrames, watchMainThread } from "./stage.ts";
+import { ANSWER, callFrames, endFrames, openStage, textFrames, watchMainThread } from "./stage.ts";
 
 const [rounds = "5", only = "", among = "floor,tabloop,ai-sdk,pi,tanstack"] = process.argv.slice(2);
 const CONTENDERS = among.split(",");

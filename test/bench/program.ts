@@ -5,8 +5,9 @@ import assert from "node:assert/strict";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import buildForTests from "../support/build.ts";
+import { median } from "../support/median.ts";
 import { kitPage } from "../support/site.ts";
-import { endFrames, median, openStage, textFrames, watchMainThread } from "./stage.ts";
+import { endFrames, openStage, textFrames, watchMainThread } from "./stage.ts";
 
 const isSmall = process.argv.includes("--small");
 const [ROUNDS, FEW, CSV_MB] = isSmall ? [1, 100, 1] : [3, 1000, 10];

@@ -69,7 +69,3 @@ export async function watchMainThread(page, action) {
   );
   return { ...result, cpu, longest };
 }
-
-export function median(values) {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-}

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { embedderFile, openModelPage, refuse } from "../local/model-page.ts";
+import { median } from "../support/median.ts";
 import { isRestored, NOW, passes, readRequests } from "./requests.ts";
 
 const { positionals, values } = parseArgs({
@@ -42,8 +43,8 @@ try {
 }
 
 const count = (field) => outcomes.filter((outcome) => outcome[field]).length;
-const seconds = outcomes.map((outcome) => outcome.seconds).sort((a, b) => a - b);
-console.log(`\n${basename(model)}: the median request took ${seconds[seconds.length >> 1].toFixed(1)} s.`);
+const seconds = median(outcomes.map((outcome) => outcome.seconds));
+console.log(`\n${basename(model)}: the median request took ${seconds.toFixed(1)} s.`);
 console.log(`Requests that lost an item beyond Undo: ${count("lost")}`);
 console.log(`${count("passed")} of ${outcomes.length}`);
 if (count("lost") > 0) process.exitCode = 1;

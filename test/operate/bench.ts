@@ -1,9 +1,10 @@
 // What see_page costs on large pages: npm run bench:operate
 
 import { chromium } from "playwright-core";
-import { median, watchMainThread } from "../bench/stage.ts";
+import { watchMainThread } from "../bench/stage.ts";
 import buildForTests from "../support/build.ts";
 import { launchOptions } from "../support/launch.ts";
+import { median } from "../support/median.ts";
 import { startSite } from "../support/site.ts";
 
 const SIZES = [1000, 10_000, 100_000];
